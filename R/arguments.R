@@ -1,0 +1,96 @@
+# Checks of users' arguments. Each takes the value `x` and the string `name`,
+# and gives the value back in its plain form or refuses.
+
+`%||%` <- function(x, y) if (is.null(x)) y else x
+
+is_number <- function(x) is.numeric(x) && length(x) == 1 && is.finite(x)
+
+is_string <- function(x) is.character(x) && length(x) == 1 && !is.na(x)
+
+check_number <- function(x, name) {
+  if (!is_number(x)) refuse("`", name, "` must be one finite number.")
+  as.double(x)
+}
+
+check_positive <- function(x, name) {
+  if (!is_number(x) || x <= 0) {
+    refuse("`", name, "` must be one finite number above zero.")
+  }
+  as.double(x)
+}
+
+check_count <- function(x, name, least = 1, most = .Machine$integer.max) {
+  if (!is_number(x) || x != round(x) || x < least || x > most) {
+    refuse(
+      "`", name, "` must be one whole number from ", count_of(least), " to ",
+      count_of(most), "."
+    )
+  }
+  as.double(x)
+}
+
+check_flag <- function(x, name) {
+  if (!isTRUE(x) && !isFALSE(x)) refuse("`", name, "` must be TRUE or FALSE.")
+  isTRUE(x)
+}
+
+check_level <- function(x, name = "level") {
+  if (!is_number(x) || x <= 0 || x >= 1) {
+    refuse("`", name, "` must be one number between 0 and 1.")
+  }
+  as.double(x)
+}
+
+check_choice <- function(x, name, choices) {
+  if (!is_string(x) || !x %in% choices) {
+    refuse("`", name, "` must be one of ", enumerate(choices, "\"", Inf), ".")
+  }
+  x
+}
+
+check_named_list <- function(x, name) {
+  labels <- names(x) %||% character(length(x))
+  if (!is.list(x) || anyNA(labels) || !all(nzchar(labels))) {
+    refuse("`", name, "` must be a list with a name for every element.")
+  }
+  if (anyDuplicated(labels)) {
+    twice <- unique(labels[duplicated(labels)])
+    refuse("`", name, "` names ", enumerate(twice), " more than once.")
+  }
+  x
+}
+
+# Other packages' names for our arguments.
+our_spellings <- c(
+  iter = "draws", n.iter = "draws", nitt = "draws", niter = "draws",
+  iter_sampling = "draws", sample = "draws", samples = "draws",
+  ndraws = "draws", burnin = "warmup", burn = "warmup", n.burnin = "warmup",
+  nburnin = "warmup", n.adapt = "warmup", iter_warmup = "warmup",
+  n.chains = "chains", n.chain = "chains", nchains = "chains",
+  n.thin = "thin", inits = "init", start = "init", priors = "prior",
+  prior_PD = "prior_only", sample_prior = "prior_only", mc.cores = "cores",
+  n.cores = "cores", threads = "cores", parallel_chains = "cores",
+  verbose = "progress", refresh = "progress", silent = "progress"
+)
+
+#' Refuse whatever is in `...`, without evaluating it
+#' @param ... The caller's dots.
+#' @noRd
+refuse_dots <- function(...) {
+  if (...length() == 0) {
+    return(invisible())
+  }
+  name <- c(...names(), "")[1]
+  if (is.na(name) || !nzchar(name)) {
+    refuse("There is an unnamed argument too many; give it its name.")
+  }
+  known <- setdiff(names(formals(sys.function(sys.parent()))), "...")
+  close <- known[utils::adist(name, known, ignore.case = TRUE) <= 2]
+  ours <- intersect(c(our_spellings[name], close), known)
+  advice <- if (length(ours) > 0) {
+    paste0("use `", ours[1], "`.")
+  } else {
+    paste0("the arguments are ", enumerate(known, most = Inf), ".")
+  }
+  refuse("There is no argument `", name, "`; ", advice)
+}

@@ -1,0 +1,126 @@
+# Runs the chains of any model. A model is a plain list with a class, `columns`
+# (the names of its reported columns), `effect_count`, and a method for
+# advance_model().
+#
+# A chain is a plain list too, and holds all that its future depends on:
+#   sweeps   the sweeps done
+#   state    a numeric vector for each block
+#   tuning   a numeric vector for each kernel
+#   rng      its generator, as eight 32-bit numbers
+#   moments  each group effect's running mean and sum of squared deviations
+
+#' Make one call into C++ that advances every chain
+#' @param model A model.
+#' @param chains A list of chains.
+#' @param run A list from `describe_run()`.
+#' @return For each chain, a list of `chain`, `columns` and `effects`.
+#' @noRd
+advance_model <- function(model, chains, run) UseMethod("advance_model")
+
+#' A chain before its first sweep, with a stream drawn from R's generator
+#' @param state A list of numeric vectors.
+#' @noRd
+new_chain <- function(state) {
+  list(
+    sweeps = 0, state = state, tuning = list(),
+    rng = floor(stats::runif(8) * 2^32), moments = numeric()
+  )
+}
+
+#' Start chains and run them
+#' @param model A model.
+#' @param start A function of one chain's `init` that gives a list of `state`
+#'   and `values`, the same start as the user would write it.
+#' @param init,seed As the user gave them.
+#' @param settings A list from `chain_settings()`, with `keep_effects`.
+#' @param class A string: the fit's own class.
+#' @return A fit.
+#' @noRd
+run_chains <- function(model, start, init, seed, settings, class) {
+  starts <- with_seed(seed, lapply(seq_len(settings$chains), function(chain) {
+    begun <- start(init_of_chain(init, chain, settings$chains))
+    list(values = begun$values, chain = new_chain(begun$state))
+  }))
+  record <- list(
+    format_version = format_version, model = model,
+    settings = c(settings, list(seed = seed)),
+    init = lapply(starts, `[[`, "values"),
+    chains = lapply(starts, `[[`, "chain")
+  )
+  add_draws(NULL, record, settings, class)
+}
+
+#' Continue the chains of a fit
+#'
+#' The result equals one longer run from the same seed, on the same kind of
+#' processor. A fit that was saved and read back can be extended too.
+#'
+#' @param fit A fit from this package that [window()] has not cut.
+#' @param draws A whole number: the draws to add to each chain.
+#' @inheritParams chain-arguments
+#' @return A fit of the same kind, with the old draws and then the new.
+#' @examples
+#' fit <- gibbs_glmm(weight ~ Time + (1 | Chick), ChickWeight, seed = 1)
+#' coda::niter(extend_chains(fit, 500))
+#' @export
+extend_chains <- function(fit, draws = 1000, ...,
+                          cores = getOption("mc.cores", 2L),
+                          progress = interactive()) {
+  refuse_dots(...)
+  record <- fit_record(fit)
+  if (is.null(record$chains)) {
+    refuse("A fit that `window()` has cut cannot be extended; extend it first.")
+  }
+  old <- record$settings
+  settings <- chain_settings(
+    old$chains, draws, old$warmup, old$thin, cores, progress
+  )
+  add_draws(fit, record, settings, class(fit)[1])
+}
+
+#' Advance the chains in `record`, and join their draws to those of `fit`
+#' @param fit A fit, or `NULL` for a first run.
+#' @inheritParams new_fit
+#' @param settings A list from `chain_settings()`.
+#' @noRd
+add_draws <- function(fit, record, settings, class) {
+  kept <- if (is.null(fit)) 0 else coda::niter(fit)
+  run <- describe_run(record, settings, kept)
+  results <- refuse_on_error(advance_model(record$model, record$chains, run))
+  columns <- lapply(seq_along(results), function(chain) {
+    new <- results[[chain]]$columns
+    if (is.null(fit)) new else rbind(unclass(fit[[chain]]), new)
+  })
+  record$chains <- lapply(results, `[[`, "chain")
+  record$effects <- join_effects(record$effects, results, run, kept)
+  record$settings$draws <- kept + run$draws
+  fit <- new_fit(columns, run$warmup + run$thin, run$thin, record, class)
+  warn_unless_converged(fit)
+  fit
+}
+
+#' What the C++ driver needs to add `settings$draws` draws to `kept` others
+#' @noRd
+describe_run <- function(record, settings, kept) {
+  draws <- check_count(kept + settings$draws, "draws")
+  refuse_oversized(draws * settings$chains, record)
+  sweeps <- settings$warmup + draws * settings$thin - record$chains[[1]]$sweeps
+  stride <- effect_stride(record, draws)
+  stored <- stored_draws(draws, stride)
+  c(settings, list(
+    sweeps = sweeps, effect_stride = stride, effect_draws = sum(stored > kept),
+    show_progress = progress_bar(sweeps, if (settings$progress) 2 else Inf)
+  ))
+}
+
+refuse_oversized <- function(draws, record) {
+  effects <- isTRUE(record$settings$keep_effects) * record$model$effect_count
+  gigabytes <- 8 * draws * (length(record$model$columns) + effects) / 1e9
+  if (gigabytes > 16) {
+    refuse(
+      "The draws would take ", count_of(round(gigabytes)), " GB, and the ",
+      "limit is 16 GB. Keep fewer `draws`",
+      if (effects > 0) ", or use `keep_effects = \"auto\"`", "."
+    )
+  }
+}

@@ -1,0 +1,77 @@
+# Convergence diagnostics, and the warning that they give.
+
+#' R-hat and effective sizes, a row for each column of an `mcmc.list`
+#' @noRd
+diagnose <- function(chains) {
+  found <- diagnose_columns(chains)
+  found[is.nan(found)] <- NA
+  dimnames(found) <- list(
+    colnames(chains[[1]]), c("rhat", "ess_bulk", "ess_tail")
+  )
+  found
+}
+
+#' What is wrong with some chains, in words; `NULL` if nothing is
+#' @param found A matrix from `diagnose()`.
+#' @param chains,draws Whole numbers: the chains, and the draws in each.
+#' @noRd
+convergence_problem <- function(found, chains, draws) {
+  if (draws < 6) {
+    return(paste0(
+      "There are too few draws to tell whether ", enumerate(rownames(found)),
+      " converged."
+    ))
+  }
+  least <- 100 * chains
+  ess <- pmin(found[, "ess_bulk"], found[, "ess_tail"], na.rm = TRUE)
+  apart <- rownames(found)[which(found[, "rhat"] > 1.01)]
+  scarce <- rownames(found)[which(ess < least)]
+  problems <- c(
+    if (length(apart) > 0) paste0("R-hat is above 1.01 for ", enumerate(apart)),
+    if (length(scarce) > 0) {
+      paste0("the effective size is below ", least, " for ", enumerate(scarce))
+    }
+  )
+  if (length(problems) > 0) {
+    paste0(
+      "The chains have not converged: ", paste(problems, collapse = "; "), "."
+    )
+  }
+}
+
+warn_unless_converged <- function(fit) {
+  problem <- convergence_problem(diagnose(fit), length(fit), coda::niter(fit))
+  if (!is.null(problem)) {
+    warn(
+      problem, " Run longer, with more `draws` or `extend_chains()`; see ",
+      "?hgibbs_convergence.",
+      class = "hgibbs_convergence"
+    )
+  }
+}
+
+#' The convergence warning
+#'
+#' After every run, hgibbs computes the rank-normalised split R-hat and the bulk
+#' and tail effective sample sizes of each column (Vehtari et al., 2021). It
+#' gives one warning, of class `hgibbs_convergence`, if an R-hat is above 1.01
+#' or an effective size is below 100 for each chain. `summary()` shows all
+#' three. Group effects are not checked.
+#'
+#' @section What to do:
+#' * If effective sizes are low, add draws with [extend_chains()], or fit again
+#'   with a larger `thin`.
+#' * If R-hat stays high, fit again with a longer `warmup`, and look at
+#'   `coda::traceplot(fit)`. Chains that sit apart point to several modes, often
+#'   from a prior that the data contradict.
+#'
+#' @references Vehtari, Gelman, Simpson, Carpenter and Buerkner (2021).
+#'   Rank-normalization, folding, and localization: an improved R-hat for
+#'   assessing convergence of MCMC. *Bayesian Analysis* 16, 667-718.
+#' @examples
+#' tryCatch(
+#'   gibbs_glmm(weight ~ Time + (1 | Chick), ChickWeight, draws = 20),
+#'   hgibbs_convergence = conditionMessage
+#' )
+#' @name hgibbs_convergence
+NULL

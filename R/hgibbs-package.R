@@ -1,0 +1,4 @@
+#' @keywords internal
+#' @useDynLib hgibbs, .registration = TRUE
+#' @importFrom Rcpp sourceCpp
+"_PACKAGE"

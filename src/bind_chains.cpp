@@ -1,0 +1,119 @@
+#include "bind_chains.h"
+
+#include <cstdint>
+
+#include "chain/driver.h"
+
+namespace hgibbs {
+namespace {
+
+using Rcpp::as;
+using Rcpp::Named;
+
+std::int64_t as_count(SEXP x) {
+  return static_cast<std::int64_t>(as<double>(x));
+}
+
+// R holds each 64-bit word as two doubles, high half first.
+Rng read_rng(const Values& halves) {
+  Rng::Words words{};
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    words[i] = static_cast<std::uint64_t>(halves.at(2 * i)) << 32U |
+               static_cast<std::uint64_t>(halves.at(2 * i + 1));
+  }
+  return Rng(words);
+}
+
+Values write_rng(const Rng& rng) {
+  Values halves;
+  for (const std::uint64_t word : rng.words()) {
+    halves.push_back(static_cast<double>(word >> 32U));
+    halves.push_back(static_cast<double>(word & 0xFFFFFFFFU));
+  }
+  return halves;
+}
+
+Snapshot read_snapshot(const Rcpp::List& chain) {
+  return {as_count(chain["sweeps"]), as<State>(chain["state"]),
+          as<std::vector<Values>>(chain["tuning"]),
+          read_rng(as<Values>(chain["rng"]))};
+}
+
+// R raises its out-of-memory error by a long jump, which must not skip C++
+// destructors.
+Rcpp::NumericMatrix allocate(Index rows, Index columns) {
+  return Rcpp::unwindProtect([=] {
+    return Rf_allocMatrix(REALSXP, static_cast<int>(rows),
+                          static_cast<int>(columns));
+  });
+}
+
+// The R objects that one chain writes to.
+struct Output {
+  Rcpp::NumericMatrix columns;
+  Rcpp::NumericMatrix effects;
+  Rcpp::NumericMatrix moments;
+};
+
+Output make_output(const Sampler& sampler, const Rcpp::List& chain,
+                   const Rcpp::List& run) {
+  const Index effects = sampler.effect_count();
+  Output output{allocate(as_count(run["draws"]), sampler.column_count()),
+                allocate(effects, as_count(run["effect_draws"])),
+                allocate(effects, 2)};
+  auto moments = as<Values>(chain["moments"]);
+  moments.resize(2 * effects);  // a new chain has none, and starts from zeros
+  std::copy(moments.begin(), moments.end(), output.moments.begin());
+  return output;
+}
+
+Storage storage_of(Output& output, std::int64_t effect_stride) {
+  double* moments = output.moments.begin();
+  return {output.columns.begin(),
+          output.columns.nrow(),
+          output.effects.begin(),
+          effect_stride,
+          moments,
+          moments + output.moments.nrow()};
+}
+
+Rcpp::List write_result(const Snapshot& snapshot, const Output& output) {
+  const Rcpp::List chain = Rcpp::List::create(
+      Named("sweeps") = static_cast<double>(snapshot.sweeps),
+      Named("state") = snapshot.state, Named("tuning") = snapshot.tuning,
+      Named("rng") = write_rng(snapshot.rng),
+      Named("moments") = output.moments);
+  return Rcpp::List::create(Named("chain") = chain,
+                            Named("columns") = output.columns,
+                            Named("effects") = output.effects);
+}
+
+}  // namespace
+
+Rcpp::List advance_chains(const Sampler& sampler, const Rcpp::List& chains,
+                          const Rcpp::List& run) {
+  const Schedule schedule{as_count(run["warmup"]), as_count(run["thin"])};
+  std::vector<Output> outputs;
+  std::vector<Chain> running;
+  for (const Rcpp::List chain : chains) {
+    outputs.push_back(make_output(sampler, chain, run));
+    running.emplace_back(
+        sampler, read_snapshot(chain), schedule,
+        storage_of(outputs.back(), as_count(run["effect_stride"])));
+  }
+
+  const Rcpp::Function show_progress = run["show_progress"];
+  advance_in_rounds(running, as_count(run["sweeps"]), as<int>(run["cores"]),
+                    [&](std::int64_t done) {
+                      Rcpp::checkUserInterrupt();
+                      show_progress(static_cast<double>(done));
+                    });
+
+  Rcpp::List results(chains.size());
+  for (Index c = 0; c < length(running); ++c) {
+    results[c] = write_result(running[c].snapshot(), outputs[c]);
+  }
+  return results;
+}
+
+}  // namespace hgibbs

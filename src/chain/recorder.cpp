@@ -1,0 +1,34 @@
+#include "chain/recorder.h"
+
+#include <algorithm>
+
+namespace hgibbs {
+
+Recorder::Recorder(const Sampler& sampler, const Storage& storage)
+    : sampler_(sampler),
+      storage_(storage),
+      draw_{Values(sampler.column_count()), Values(sampler.effect_count())} {}
+
+void Recorder::record(const State& state, std::int64_t number) {
+  sampler_.report(state, draw_);
+  for (Index j = 0; j < length(draw_.columns); ++j) {
+    storage_.columns[j * storage_.draws + row_] = draw_.columns[j];
+  }
+  ++row_;
+  update_moments(number + 1);
+  if (storage_.effect_stride > 0 && number % storage_.effect_stride == 0) {
+    storage_.effects =
+        std::copy(draw_.effects.begin(), draw_.effects.end(), storage_.effects);
+  }
+}
+
+void Recorder::update_moments(std::int64_t count) {
+  const double share = 1 / static_cast<double>(count);
+  for (Index j = 0; j < length(draw_.effects); ++j) {
+    const double deviation = draw_.effects[j] - storage_.effect_mean[j];
+    storage_.effect_mean[j] += share * deviation;
+    storage_.effect_squares[j] += (1 - share) * square(deviation);
+  }
+}
+
+}  // namespace hgibbs

@@ -1,0 +1,4 @@
+library(testthat)
+library(hgibbs)
+
+test_check("hgibbs")
