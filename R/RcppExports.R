@@ -5,3 +5,15 @@ diagnose_columns <- function(chains) {
     .Call(`_hgibbs_diagnose_columns`, chains)
 }
 
+glmm_plan <- function(design) {
+    .Call(`_hgibbs_glmm_plan`, design)
+}
+
+glmm_advance <- function(model, design, chains, run, most_lanes) {
+    .Call(`_hgibbs_glmm_advance`, model, design, chains, run, most_lanes)
+}
+
+glmm_log_marginal <- function(model, design, blocks, most_lanes) {
+    .Call(`_hgibbs_glmm_log_marginal`, model, design, blocks, most_lanes)
+}
+

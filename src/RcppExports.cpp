@@ -21,9 +21,49 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// glmm_plan
+Rcpp::List glmm_plan(const Rcpp::List& design);
+RcppExport SEXP _hgibbs_glmm_plan(SEXP designSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    rcpp_result_gen = Rcpp::wrap(glmm_plan(design));
+    return rcpp_result_gen;
+END_RCPP
+}
+// glmm_advance
+Rcpp::List glmm_advance(const Rcpp::List& model, const Rcpp::List& design, const Rcpp::List& chains, const Rcpp::List& run, int most_lanes);
+RcppExport SEXP _hgibbs_glmm_advance(SEXP modelSEXP, SEXP designSEXP, SEXP chainsSEXP, SEXP runSEXP, SEXP most_lanesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type chains(chainsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type run(runSEXP);
+    Rcpp::traits::input_parameter< int >::type most_lanes(most_lanesSEXP);
+    rcpp_result_gen = Rcpp::wrap(glmm_advance(model, design, chains, run, most_lanes));
+    return rcpp_result_gen;
+END_RCPP
+}
+// glmm_log_marginal
+double glmm_log_marginal(const Rcpp::List& model, const Rcpp::List& design, const Rcpp::List& blocks, int most_lanes);
+RcppExport SEXP _hgibbs_glmm_log_marginal(SEXP modelSEXP, SEXP designSEXP, SEXP blocksSEXP, SEXP most_lanesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type blocks(blocksSEXP);
+    Rcpp::traits::input_parameter< int >::type most_lanes(most_lanesSEXP);
+    rcpp_result_gen = Rcpp::wrap(glmm_log_marginal(model, design, blocks, most_lanes));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_hgibbs_diagnose_columns", (DL_FUNC) &_hgibbs_diagnose_columns, 1},
+    {"_hgibbs_glmm_plan", (DL_FUNC) &_hgibbs_glmm_plan, 1},
+    {"_hgibbs_glmm_advance", (DL_FUNC) &_hgibbs_glmm_advance, 5},
+    {"_hgibbs_glmm_log_marginal", (DL_FUNC) &_hgibbs_glmm_log_marginal, 4},
     {NULL, NULL, 0}
 };
 

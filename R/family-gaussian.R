@@ -1,0 +1,119 @@
+# The Gaussian response.
+
+gaussian_family <- function() {
+  list(
+    links = "identity", response = gaussian_response, scales = gaussian_scales,
+    parameters = sigma_parameter
+  )
+}
+
+gaussian_response <- function(frame) {
+  se <- positive_column(frame, "(se)")
+  weights <- positive_column(frame, "(weights)")
+  if (!is.null(se) && !is.null(weights)) {
+    refuse("Give `se` or `weights`, not both.")
+  }
+  list(
+    y = numeric_column(frame, 1), name = names(frame)[1], se = se,
+    weights = if (is.null(se)) weights else 1 / se^2
+  )
+}
+
+#' The sizes of things, for default priors and for the sampler's units
+#' @param response A list from the family's `response()`.
+#' @param offset A numeric vector, or zero.
+#' @param fixed A list from `build_matrix()`.
+#' @param prior_only `TRUE` or `FALSE`.
+#' @return A list of `origin`, the coefficients at the centre of their default
+#'   prior; `spread`, the scale of default priors; `fit`, a rough estimate of
+#'   the whitened coefficients about `origin`, and `error`, its standard error;
+#'   and `unit`, the linear predictor's value when the sampler's is one.
+#' @noRd
+gaussian_scales <- function(response, offset, fixed, prior_only) {
+  y <- response$y - offset
+  white <- fixed$x %*% fixed$basis
+  origin <- mean(y) * constant_coefficients(fixed, white)
+  centred <- y - drop(fixed$x %*% origin)
+  weights <- relative_weights(response$weights)
+  fit <- least_squares(white, centred, response$weights)
+  residual <- rms(sqrt(weights) * (centred - drop(white %*% fit)))
+  spread <- sqrt(mean(centred^2) + sum(response$se^2) / length(y))
+
+  exact <- residual <= 1e-14 * max(abs(y))
+  constant <- spread <= 1e-14 * max(abs(y))
+  if (is.null(response$se) && !prior_only) {
+    refuse_degenerate(response, constant, exact && length(y) > length(fit))
+  }
+  if (constant) spread <- 1
+  unit <- if (exact || !is.null(response$se)) spread else residual
+  list(
+    origin = origin, spread = spread, fit = fit, unit = unit,
+    error = if (prior_only) Inf else unit / sqrt(length(y)),
+    weighted_spread = if (constant) 1 else rms(sqrt(weights) * centred)
+  )
+}
+
+refuse_degenerate <- function(response, constant, exact) {
+  if (constant || all(response$y == response$y[1])) {
+    refuse("The response `", response$name, "` is constant.")
+  }
+  if (exact) {
+    refuse(
+      "The coefficients fit the response `", response$name, "` exactly, so ",
+      "there is no residual to model."
+    )
+  }
+}
+
+#' The coefficients that fit a column of ones; zeros if none do
+#' @noRd
+constant_coefficients <- function(fixed, white) {
+  intercept <- seq_len(ncol(white)) %in% match("(Intercept)", colnames(fixed$x))
+  projection <- colMeans(white)
+  if (any(intercept) || sum(projection^2) < 1 - 1e-8) {
+    return(as.double(intercept))
+  }
+  drop(fixed$basis %*% projection)
+}
+
+relative_weights <- function(weights) {
+  if (is.null(weights)) 1 else weights / mean(weights)
+}
+
+# The ridge lets weights of any range through.
+least_squares <- function(white, y, weights) {
+  if (is.null(weights) || ncol(white) == 0) {
+    return(drop(crossprod(white, y)) / length(y))
+  }
+  weighted <- white * (weights / sum(weights))
+  gram <- crossprod(weighted, white) + diag(1e-13, ncol(white))
+  drop(solve(gram, crossprod(weighted, y), tol = 0))
+}
+
+sigma_parameter <- function(response, scales) {
+  if (!is.null(response$se)) {
+    return(list())
+  }
+  root_weight <- sqrt(mean(response$weights %||% 1))
+  list(sigma = list(
+    unit = scales$unit * root_weight,
+    default = default_sd_prior(scales$weighted_spread * root_weight)
+  ))
+}
+
+#' The response and weights in the sampler's units
+#' @param model A model.
+#' @param response A list from the family's `response()`.
+#' @param predictor A numeric vector: the linear predictor where the sampler's
+#'   effects are all zero.
+#' @noRd
+gaussian_rows <- function(model, response, predictor) {
+  weights <- if (model$prior_only) {
+    numeric(length(response$y))
+  } else if (!is.null(response$se)) {
+    response$weights * model$unit^2
+  } else if (!is.null(response$weights)) {
+    relative_weights(response$weights)
+  }
+  list(response = (response$y - predictor) / model$unit, weights = weights)
+}

@@ -1,0 +1,152 @@
+# Builds the model frame: the rows that are fitted, in plain columns.
+
+#' The user's data, as a plain data frame or list of plain columns
+#' @noRd
+plain_data <- function(data) {
+  if (is.null(data)) {
+    return(list())
+  }
+  if (!is.list(data)) {
+    refuse("`data` must be a data frame, not a ", class(data)[1], ".")
+  }
+  if (is.data.frame(data)) data <- as.data.frame(data)
+  dressed <- vapply(data, inherits, NA, c("haven_labelled", "integer64"))
+  if (any(dressed)) data[dressed] <- lapply(data[dressed], plain_column)
+  data
+}
+
+# Labelled columns may declare their own missing values, and integer64 columns
+# hide integers in doubles; only their own methods can read either.
+plain_column <- function(x) {
+  if (!inherits(x, "integer64")) {
+    return(replace(as.vector(unclass(x)), is.na(x), NA))
+  }
+  text <- as.character(x)
+  numbers <- as.double(text)
+  if (any(abs(numbers) >= 2^53, na.rm = TRUE)) text else numbers
+}
+
+#' Tie an argument such as `weights` to the objects that it needs
+#' @param expression The argument, unevaluated.
+#' @param columns A character vector: the names in `data`.
+#' @param caller,fallback Environments: the calling frame, and the formula's,
+#'   which serves when the argument has been passed down through `...`.
+#' @return A list of `expression` and `env`, or `NULL`.
+#' @noRd
+capture_row_argument <- function(expression, columns, caller, fallback) {
+  if (is.null(expression)) {
+    return(NULL)
+  }
+  is_data <- function(name) !is.function(get0(name, caller, ifnotfound = c))
+  found <- all(vapply(setdiff(all.vars(expression), columns), is_data, NA))
+  env <- if (found) caller else fallback
+  list(
+    expression = expression,
+    env = capture_objects(list(expression), env, columns)
+  )
+}
+
+evaluate_row_argument <- function(argument, name, data) {
+  refuse_on_error(
+    eval(argument$expression, data, argument$env),
+    paste0("Cannot evaluate `", name, "`: ")
+  )
+}
+
+#' The model frame
+#' @param terms The terms from `frame_terms()`.
+#' @param data A value of `plain_data()`.
+#' @param row_arguments A named list of values of `capture_row_argument()`.
+#' @param na_action A function.
+#' @noRd
+model_frame <- function(terms, data, row_arguments, na_action) {
+  refuse_repeated_columns(names(data), all.vars(terms))
+  values <- Map(
+    evaluate_row_argument, row_arguments, names(row_arguments), list(data)
+  )
+  check_subset(values$subset, data)
+  keep_rows <- function(frame) drop_missing(drop_weightless(frame), na_action)
+  call <- as.call(c(
+    quote(stats::model.frame), quote(terms), quote(data), values,
+    na.action = keep_rows, drop.unused.levels = TRUE
+  ))
+  frame <- refuse_on_error(eval(call), "Cannot build the model's variables: ")
+  if (nrow(frame) == 0) {
+    refuse(
+      "No rows are left to fit, after `subset`, missing values and zero ",
+      "weights."
+    )
+  }
+  frame
+}
+
+refuse_repeated_columns <- function(columns, used) {
+  repeated <- intersect(columns[duplicated(columns)], used)
+  if (length(repeated) > 0) {
+    refuse("`data` has more than one column named ", enumerate(repeated), ".")
+  }
+}
+
+# R would recycle a short logical vector, and read a factor as row numbers.
+check_subset <- function(subset, data) {
+  if (is.factor(subset) || is.list(subset)) {
+    refuse("`subset` must be a logical vector, or row numbers or names.")
+  }
+  if (is.logical(subset) && is.data.frame(data) &&
+    !length(subset) %in% c(1, nrow(data))) {
+    refuse(
+      "`subset` has ", count_of(length(subset), "value"), " for ",
+      count_of(nrow(data), "row"), "."
+    )
+  }
+}
+
+drop_weightless <- function(frame) {
+  weights <- frame[["(weights)"]]
+  weightless <- if (is.numeric(weights)) which(weights == 0)
+  if (length(weightless) > 0) frame[-weightless, , drop = FALSE] else frame
+}
+
+drop_missing <- function(frame, na_action) {
+  incomplete <- vapply(frame, anyNA, NA)
+  if (!any(incomplete)) {
+    return(frame)
+  }
+  columns <- enumerate(column_label(names(frame)[incomplete]))
+  kept <- refuse_on_error(
+    na_action(frame),
+    paste0("`na.action` refused the missing values in ", columns, ": ")
+  )
+  if (anyNA(kept)) {
+    refuse("`na.action` left missing values in ", columns, "; use na.omit.")
+  }
+  dropped <- paste0(
+    count_of(nrow(frame) - nrow(kept), "row"), " with missing values in ",
+    columns
+  )
+  if (nrow(kept) == 0) refuse("No rows are left after dropping ", dropped, ".")
+  inform("Dropped ", dropped, ".")
+  kept
+}
+
+#' A frame's column names as the user wrote them
+#' @noRd
+column_label <- function(names) {
+  sub("^\\((weights|offset|se)\\)$", "\\1", names)
+}
+
+#' The positions in a frame of a list of variables
+#' @noRd
+frame_positions <- function(frame, variables) {
+  known <- variables_of(attr(frame, "terms"))
+  vapply(variables, function(x) Position(function(y) identical(x, y), known), 1)
+}
+
+#' The sum of a frame's offsets; zero if it has none
+#' @noRd
+frame_offset <- function(frame) {
+  positions <- c(
+    attr(attr(frame, "terms"), "offset"), which(names(frame) == "(offset)")
+  )
+  Reduce(`+`, lapply(positions, numeric_column, frame = frame), 0)
+}

@@ -1,0 +1,51 @@
+# The rows of a model in the sampler's basis, as src/bind_model.cpp reads them.
+
+#' Build a model's design
+#' @param model A model from `specify_glmm()`.
+#' @param x Its model matrix.
+#' @noRd
+glmm_design <- function(model, x = NULL) {
+  frame <- model$frame
+  coefficients <- model$coefficients
+  x <- x %||% rebuild_matrix(coefficients$recipe, frame)
+  predictor <- frame_offset(frame) + drop(x %*% coefficients$centre)
+  response <- families()[[model$family$family]]$response(frame)
+  factors <- c(
+    list(design_factor(x %*% (coefficients$basis / model$unit), 1, NULL)),
+    lapply(seq_along(model$groups), group_design, model)
+  )
+  c(
+    list(rows = nrow(frame), factors = factors),
+    gaussian_rows(model, response, predictor)
+  )
+}
+
+group_design <- function(f, model) {
+  columns <- lapply(factor_terms(model, f), function(term) {
+    rebuild_matrix(term$recipe, model$frame) %*% (term$basis / model$unit)
+  })
+  group <- model$groups[[f]]
+  design_factor(do.call(cbind, columns), length(group$labels), group$codes - 1L)
+}
+
+design_factor <- function(columns, levels, level) {
+  lone_intercept <- ncol(columns) == 1 && all(columns == 1)
+  list(
+    levels = levels, width = ncol(columns), level = level,
+    columns = if (!lone_intercept) columns
+  )
+}
+
+#' The most lanes that vector kernels may use
+#' @noRd
+most_lanes <- function() {
+  lanes <- c(baseline = 2, avx2 = 4, avx512 = 8)
+  chosen <- getOption("hgibbs.simd", "avx512")
+  lanes[[check_choice(chosen, "hgibbs.simd", names(lanes))]]
+}
+
+#' @export
+advance_model.hgibbs_glmm_model <- function(model, chains, run) {
+  design <- model[["design"]] %||% glmm_design(model)
+  glmm_advance(model, design, chains, run, most_lanes())
+}

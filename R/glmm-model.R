@@ -1,0 +1,170 @@
+# From the user's arguments to a model: a plain list of all that C++ and the
+# methods need. Everything that depends on the data is resolved here, once, to
+# stored numbers.
+
+#' Specify a hierarchical regression
+#' @param arguments A list of `formula`, `data`, `family`, `prior`,
+#'   `row_arguments`, `na_action` and `prior_only`, all checked.
+#' @return A model, as R/chains.R describes. Its `design` is as large as the
+#'   data, so a fit drops it, and `glmm_design()` builds it again.
+#' @noRd
+specify_glmm <- function(arguments) {
+  used <- lapply(arguments$row_arguments, function(x) all.vars(x$expression))
+  dot <- setdiff(names(arguments$data), unlist(used[names(used) != "subset"]))
+  parts <- split_formula(arguments$formula, dot)
+  arguments$formula <- parts$formula
+  frame <- checked_frame(parts, arguments)
+  family <- families()[[arguments$family$family]]
+  response <- family$response(frame)
+  groups <- grouping_factors(parts$bars, frame)
+  fixed <- build_matrix(parts$fixed, frame, most_coefficients, "the coefficients")
+  terms <- group_terms(parts$bars, frame, names(groups))
+  scales <- family$scales(
+    response, frame_offset(frame), fixed, arguments$prior_only
+  )
+  own <- family$parameters(response, scales)
+  if (!arguments$prior_only) check_separable(terms, groups, !is.null(own$sigma))
+  if (!is.null(response$se) && length(groups) == 0) {
+    inform("With `se` and no group term, this is a common-effect model.")
+  }
+
+  model <- c(
+    list(
+      arguments = arguments, frame = frame, groups = groups,
+      family = arguments$family, prior_only = arguments$prior_only,
+      unit = scales$unit
+    ),
+    resolve_parameters(arguments$prior, fixed, terms, own, scales)
+  )
+  model$effect_count <- sum(effect_counts(model))
+  model$design <- glmm_design(model, fixed$x)
+  model$plan <- glmm_plan(model$design)
+  structure(model, class = "hgibbs_glmm_model")
+}
+
+checked_frame <- function(parts, arguments) {
+  frame <- model_frame(
+    frame_terms(parts), arguments$data, arguments$row_arguments,
+    arguments$na_action
+  )
+  designs <- c(list(parts$fixed), lapply(parts$bars, `[[`, "terms"))
+  variables <- unique(unlist(lapply(designs, variables_of)))
+  if (1 %in% frame_positions(frame, variables)) {
+    refuse("The response `", names(frame)[1], "` is also a predictor.")
+  }
+  check_predictors(frame, variables)
+}
+
+#' The covariance terms of some bars, in the order of their grouping factors
+#' @param groups A character vector: the names of those factors.
+#' @return A list of terms. Each has its `group`'s name and number (`factor`),
+#'   its columns' `recipe`, `labels`, `column_rms` and `whitening` basis, and
+#'   whether it is its group's only term (`alone`).
+#' @noRd
+group_terms <- function(bars, frame, groups) {
+  terms <- unlist(lapply(bars, bar_terms, frame), recursive = FALSE)
+  factors <- match(vapply(terms, `[[`, "", "group"), groups)
+  for (f in unique(factors)) {
+    labels <- lapply(terms[factors == f], function(x) unique(x$labels))
+    check_group_columns(unlist(labels), groups[f])
+  }
+  alone <- tabulate(factors)[factors] == 1
+  Map(c, terms, factor = factors, alone = alone)[order(factors)]
+}
+
+bar_terms <- function(bar, frame) {
+  what <- paste0("the term for `", bar$group, "`")
+  built <- build_matrix(
+    bar$terms, frame, most_group_columns, what, bar$correlated
+  )
+  if (ncol(built$x) == 0) refuse("No column is left in ", what, ".")
+  sizes <- unname(column_rms(built$x))
+  all <- seq_along(sizes)
+  lapply(if (bar$correlated) list(all) else all, function(j) {
+    recipe <- built$recipe
+    recipe$kept <- recipe$kept[j]
+    list(
+      group = bar$group, recipe = recipe, labels = colnames(built$x)[j],
+      column_rms = sizes[j], whitening = built$basis %||% matrix(1 / sizes[j])
+    )
+  })
+}
+
+check_group_columns <- function(labels, group) {
+  if (anyDuplicated(labels)) {
+    refuse(
+      enumerate(unique(labels[duplicated(labels)])), " varies over `", group,
+      "` in more than one term, and those variances cannot be told apart. ",
+      "Write (0 + x | g) to leave a term's intercept out."
+    )
+  }
+  if (length(labels) > most_group_columns) {
+    refuse(
+      length(labels), " columns vary over `", group, "`, and the limit is ",
+      most_group_columns, "."
+    )
+  }
+}
+
+#' Name every parameter, and resolve its prior
+#' @param prior The user's list.
+#' @param fixed A list from `build_matrix()`.
+#' @param terms A list from `group_terms()`.
+#' @param own,scales Lists from the family's `parameters()` and `scales()`.
+#' @noRd
+resolve_parameters <- function(prior, fixed, terms, own, scales) {
+  table <- parameter_table(
+    as.character(colnames(fixed$x)), terms, as.character(names(own))
+  )
+  if (length(table$name) == 0) refuse("The model has no parameters.")
+  matched <- c(match_priors(prior, table), table["name"])
+  used <- matched$priors
+  select <- function(columns) lapply(matched, `[`, columns)
+
+  b <- is_coefficient(table)
+  coefficients <- resolve_coefficients(fixed, used[b], table$name[b], scales)
+  used[b] <- coefficients$used
+  coefficients$used <- NULL
+  for (i in seq_along(terms)) {
+    sds <- term_columns(table, i, "sd")
+    cors <- term_columns(table, i, "cor")
+    resolved <- resolve_term(terms[[i]], select(sds), select(cors), scales)
+    terms[[i]][c("basis", "prior")] <- resolved[c("basis", "prior")]
+    used[c(sds, cors)] <- resolved$used
+  }
+  for (name in names(own)) {
+    column <- match(name, table$class)
+    used[[column]] <- used[[column]] %||% own[[name]]$default
+    own[[name]] <- scalar_prior(used[[column]], name, own[[name]]$unit)
+  }
+  list(
+    columns = table$name, table = table, coefficients = coefficients,
+    terms = terms, family_parameters = own,
+    priors = list(used = used, given = !is.na(matched$rank))
+  )
+}
+
+glmm_model <- function(fit) {
+  if (!inherits(fit, "hgibbs_glmm")) {
+    refuse("This needs a fit from gibbs_glmm(), not a ", class(fit)[1], ".")
+  }
+  fit_record(fit)$model
+}
+
+#' @export
+describe_model.hgibbs_glmm_model <- function(model) {
+  levels <- vapply(model$groups, function(x) count_of(length(x$labels)), "")
+  dropped <- length(attr(model$frame, "na.action"))
+  c(
+    paste("Formula:", deparse1(model$arguments$formula)),
+    paste0(
+      "Family: ", model$family$family, " (", model$family$link, ")",
+      if (model$prior_only) "; drawn from the prior only"
+    ),
+    paste0(
+      "Data: ", count_of(nrow(model$frame), "row"),
+      if (dropped > 0) paste0(" (", count_of(dropped), " incomplete dropped)"),
+      paste0("; ", levels, " levels of ", names(levels), recycle0 = TRUE, collapse = "")
+    )
+  )
+}

@@ -1,0 +1,103 @@
+# Model matrices, and the bases that make their columns orthonormal.
+
+most_coefficients <- 1000
+most_group_columns <- 50
+
+#' Build a model matrix for the first time, and drop its aliased columns
+#' @param terms A terms object without a response.
+#' @param frame A model frame.
+#' @param most A whole number: the limit on its columns.
+#' @param what A string that names the matrix in messages.
+#' @param jointly `FALSE` if each column has a variance of its own, so that only
+#'   a column of zeros is redundant.
+#' @return A list of `x`, `basis` (see `whiten()`) and `recipe`, which
+#'   `rebuild_matrix()` takes.
+#' @noRd
+build_matrix <- function(terms, frame, most, what, jointly = TRUE) {
+  refuse_too_wide(terms, frame, most, what)
+  x <- model_matrix(terms, frame)
+  whitened <- if (jointly) whiten(x) else list(kept = which(colSums(x^2) > 0))
+  dropped <- colnames(x)[setdiff(seq_len(ncol(x)), whitened$kept)]
+  if (length(dropped) > 0) {
+    inform(
+      "Dropped ", enumerate(dropped), " from ", what, ": aliased with other ",
+      "columns, or all zero."
+    )
+  }
+  recipe <- list(
+    terms = terms, contrasts = attr(x, "contrasts"), kept = whitened$kept
+  )
+  list(x = keep_columns(x, recipe$kept), basis = whitened$basis, recipe = recipe)
+}
+
+rebuild_matrix <- function(recipe, frame) {
+  keep_columns(model_matrix(recipe$terms, frame, recipe$contrasts), recipe$kept)
+}
+
+keep_columns <- function(x, kept) {
+  if (length(kept) == ncol(x)) x else x[, kept, drop = FALSE]
+}
+
+model_matrix <- function(terms, frame, contrasts = NULL) {
+  if (length(attr(terms, "factors")) == 0) {
+    names <- rep("(Intercept)", attr(terms, "intercept"))
+    return(matrix(1, nrow(frame), length(names), dimnames = list(NULL, names)))
+  }
+  x <- refuse_on_error(
+    stats::model.matrix(terms, frame, contrasts),
+    "Cannot build the model's columns: "
+  )
+  dimnames(x) <- list(NULL, colnames(x))
+  x
+}
+
+# Counted before the matrix is built, which could use up the memory.
+refuse_too_wide <- function(terms, frame, most, what) {
+  uses <- attr(terms, "factors")
+  if (length(uses) == 0) {
+    return()
+  }
+  columns <- .subset(frame, frame_positions(frame, variables_of(terms)))
+  is_factor <- vapply(columns, is.factor, NA)
+  sizes <- ifelse(is_factor, vapply(columns, nlevels, 1), vapply(columns, NCOL, 1))
+  widths <- apply((sizes - (is_factor & uses == 1))^(uses > 0), 2, prod)
+  if (sum(widths) + 1 > most) {
+    refuse(
+      "There would be ", count_of(sum(widths) + 1), " columns in ", what,
+      ", most from `", names(which.max(widths)), "`, and the limit is ",
+      count_of(most), ". Fit a factor with many levels as a group, (1 | g)."
+    )
+  }
+}
+
+#' Make a matrix's columns orthogonal, with a mean square of one
+#' @param x A model matrix.
+#' @return A list of `kept`, the columns that are not aliased, and `basis`, such
+#'   that `x[, kept] %*% basis` is white.
+#' @noRd
+whiten <- function(x) {
+  # Centring first keeps a time stamp from passing for a copy of the intercept.
+  has_intercept <- identical(colnames(x)[1], "(Intercept)")
+  if (has_intercept && ncol(x) == 1) {
+    return(list(kept = 1, basis = diag(1)))
+  }
+  means <- colMeans(x) * has_intercept * (seq_len(ncol(x)) > 1)
+  centred <- x - rep(means, each = nrow(x))
+  centred[, column_rms(centred) < 1e-14 * abs(means)] <- 0 # rounding error only
+  decomposition <- qr(centred, tol = 1e-10)
+  rank <- seq_len(decomposition$rank)
+  kept <- decomposition$pivot[rank]
+  if (length(kept) == 0) {
+    return(list(kept = kept, basis = diag(0)))
+  }
+  root <- qr.R(decomposition)[rank, rank, drop = FALSE]
+  root <- root * sign(diag(root)) / sqrt(nrow(x))
+  root[1, ] <- root[1, ] + root[1, 1] * means[kept]
+  list(kept = kept, basis = backsolve(root, diag(length(kept))))
+}
+
+column_rms <- function(x) sqrt(colMeans(x^2))
+
+rms <- function(x) sqrt(mean(x^2))
+
+row_norms <- function(x) sqrt(rowSums(x^2))

@@ -1,0 +1,177 @@
+# The priors that users can name. Each says what it can be put on:
+#   line      a coefficient: its location, scale and degrees of freedom
+#   positive  a positive parameter: a shape in src/glmm/scalar_prior.cpp, that
+#             shape's parameters, and the log of its normalising constant
+
+#' Prior distributions
+#'
+#' These go in the `prior` list of [gibbs_glmm()]. A prior is literal: it is on
+#' the reported column, in the data's own units, with no centring or scaling. On
+#' a positive parameter it is truncated at zero and renormalised.
+#'
+#' | prior | can be put on |
+#' | --- | --- |
+#' | `prior_normal()`, `prior_student_t()`, `prior_cauchy()` | any coefficient, sd or `sigma` |
+#' | `prior_exponential()`, `prior_gamma()` | an sd or `sigma` |
+#' | `prior_inv_gamma()` | an sd or `sigma`; the density is of its square |
+#' | `prior_lkj()` | a term's correlations |
+#' | `prior_inv_wishart()` | `sd_<group>`; the density is of its covariance |
+#' | `prior_beta()` | a probability |
+#'
+#' @param mean,location A number: the centre.
+#' @param sd,rate,df,shape,shape1,shape2 A positive number.
+#' @param scale A positive number. For `prior_inv_wishart()`, a positive
+#'   definite matrix in the order of the term's columns, or a number that
+#'   multiplies the identity; the prior mean is `scale / (df - columns - 1)`.
+#' @param eta A positive number: 1 is uniform over correlation matrices, and
+#'   more favours small correlations.
+#' @return An object of class `hgibbs_prior`.
+#' @seealso [priors_used()], which describes the defaults.
+#' @examples
+#' fit <- gibbs_glmm(weight ~ Time + (Time | Chick), ChickWeight,
+#'   prior = list(
+#'     b_Time = prior_normal(10, 5), sd = prior_exponential(0.1),
+#'     cor = prior_lkj(2), sigma = prior_cauchy(0, 25)
+#'   ),
+#'   seed = 1
+#' )
+#' priors_used(fit)
+#' @name priors
+NULL
+
+new_prior <- function(name, arguments, ...) {
+  structure(
+    list(name = name, arguments = arguments, ...),
+    class = "hgibbs_prior"
+  )
+}
+
+#' Check a prior's arguments
+#' @param real A character vector: the names of any that may be negative.
+#' @return A list of the calling function's arguments.
+#' @noRd
+prior_arguments <- function(real = character()) {
+  frame <- parent.frame()
+  names <- names(formals(sys.function(sys.parent())))
+  sapply(names, simplify = FALSE, function(name) {
+    check <- if (name %in% real) check_number else check_positive
+    check(refuse_on_error(get(name, frame)), name)
+  })
+}
+
+positive_shape <- function(shape, parameters, log_constant) {
+  list(shape = shape, parameters = parameters, log_constant = log_constant)
+}
+
+#' @rdname priors
+#' @export
+prior_normal <- function(mean = 0, sd) {
+  arguments <- prior_arguments(real = "mean")
+  new_prior("normal", arguments,
+    line = list(location = mean, scale = sd, df = Inf),
+    positive = positive_shape(
+      "normal", c(mean, sd),
+      stats::dnorm(0, 0, sd, log = TRUE) - stats::pnorm(mean / sd, log.p = TRUE)
+    )
+  )
+}
+
+#' @rdname priors
+#' @export
+prior_student_t <- function(df, location = 0, scale) {
+  arguments <- prior_arguments(real = "location")
+  student_prior("student_t", arguments, df, location, scale)
+}
+
+#' @rdname priors
+#' @export
+prior_cauchy <- function(location = 0, scale) {
+  arguments <- prior_arguments(real = "location")
+  student_prior("cauchy", arguments, 1, location, scale)
+}
+
+student_prior <- function(name, arguments, df, location, scale) {
+  new_prior(name, arguments,
+    line = list(location = location, scale = scale, df = df),
+    positive = positive_shape(
+      "student_t", c(df, location, scale),
+      stats::dt(0, df, log = TRUE) - log(scale) -
+        stats::pt(location / scale, df, log.p = TRUE)
+    )
+  )
+}
+
+#' @rdname priors
+#' @export
+prior_exponential <- function(rate) {
+  arguments <- prior_arguments()
+  new_prior("exponential", arguments, positive = prior_gamma(1, rate)$positive)
+}
+
+#' @rdname priors
+#' @export
+prior_gamma <- function(shape, rate) {
+  arguments <- prior_arguments()
+  new_prior("gamma", arguments, positive = positive_shape(
+    "gamma", c(shape, rate), shape * log(rate) - lgamma(shape)
+  ))
+}
+
+#' @rdname priors
+#' @export
+prior_inv_gamma <- function(shape, scale) {
+  arguments <- prior_arguments()
+  new_prior("inv_gamma", arguments, positive = positive_shape(
+    "root_inv_gamma", c(shape, scale),
+    log(2) + shape * log(scale) - lgamma(shape)
+  ))
+}
+
+#' @rdname priors
+#' @export
+prior_beta <- function(shape1, shape2) {
+  arguments <- prior_arguments()
+  new_prior("beta", arguments)
+}
+
+#' @rdname priors
+#' @export
+prior_lkj <- function(eta = 1) {
+  arguments <- prior_arguments()
+  new_prior("lkj", arguments)
+}
+
+#' @rdname priors
+#' @export
+prior_inv_wishart <- function(df, scale) {
+  df <- check_positive(refuse_on_error(df), "df")
+  if (length(refuse_on_error(scale)) == 1) {
+    scale <- check_positive(scale, "scale")
+  } else if (!is_positive_definite(scale)) {
+    refuse("`scale` must be a symmetric, positive definite matrix.")
+  }
+  new_prior("inv_wishart", list(df = df, scale = scale))
+}
+
+is_positive_definite <- function(x) {
+  is.matrix(x) && is.numeric(x) && all(is.finite(x)) &&
+    isSymmetric(unname(x)) && !inherits(try(chol(x), silent = TRUE), "try-error")
+}
+
+#' @export
+format.hgibbs_prior <- function(x, ...) {
+  arguments <- vapply(x$arguments, function(value) {
+    if (is.matrix(value)) {
+      paste(nrow(value), "x", ncol(value), "matrix")
+    } else {
+      sprintf("%.6g", value)
+    }
+  }, "")
+  paste0(x$name, "(", paste(arguments, collapse = ", "), ")")
+}
+
+#' @export
+print.hgibbs_prior <- function(x, ...) {
+  writeLines(paste0("prior_", format(x)))
+  invisible(x)
+}

@@ -1,0 +1,47 @@
+// Hierarchical regression as R calls it.
+#include "bind_chains.h"
+#include "bind_model.h"
+#include "gaussian/planner.h"
+#include "glmm/marginal_density.h"
+#include "glmm/sampler.h"
+
+// Factors count from one, and zero is the coefficients.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List glmm_plan(const Rcpp::List& design) {
+  Rcpp::List plan;
+  for (const auto& group : hgibbs::choose_plan(hgibbs::read_design(design))) {
+    plan.push_back(Rcpp::List::create(Rcpp::Named("tiers") = group.tiers,
+                                      Rcpp::Named("border") = group.border));
+  }
+  return plan;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List glmm_advance(const Rcpp::List& model, const Rcpp::List& design,
+                        const Rcpp::List& chains, const Rcpp::List& run,
+                        int most_lanes) {
+  const hgibbs::Model parsed = hgibbs::read_model(model, design);
+  const auto sampler =
+      hgibbs::make_glmm_sampler(parsed, hgibbs::read_plan(model["plan"]),
+                                hgibbs::simd::widest_kernels(most_lanes));
+  return hgibbs::advance_chains(*sampler, chains, run);
+}
+
+// The marginal density of the plan's first group, at a chain's state.
+// [[Rcpp::export(rng = false)]]
+double glmm_log_marginal(const Rcpp::List& model, const Rcpp::List& design,
+                         const Rcpp::List& blocks, int most_lanes) {
+  const hgibbs::Model parsed = hgibbs::read_model(model, design);
+  const hgibbs::GaussianData data(parsed);
+  const hgibbs::Group group = hgibbs::read_plan(model["plan"]).at(0);
+  const hgibbs::GaussianSystem system(parsed.design, data.products, group,
+                                      hgibbs::simd::widest_kernels(most_lanes));
+  auto state = Rcpp::as<hgibbs::State>(blocks);
+  hgibbs::Values own;
+  for (const hgibbs::Index i : hgibbs::marginal_coordinates(parsed, group)) {
+    own.push_back(state.at(parsed.coordinates_block()).at(i));
+  }
+  hgibbs::MarginalDensity density(data, system);
+  density.condition_on(state);
+  return density(own);
+}

@@ -1,0 +1,106 @@
+#include "bind_model.h"
+
+#include <string>
+
+namespace hgibbs {
+namespace {
+
+using Rcpp::as;
+using Rcpp::List;
+
+// REAL() and INTEGER() never convert, so these cannot point into a temporary.
+const double* doubles_or_null(SEXP x) {
+  return Rf_isNull(x) ? nullptr : REAL(x);
+}
+const int* integers_or_null(SEXP x) {
+  return Rf_isNull(x) ? nullptr : INTEGER(x);
+}
+
+Matrix read_matrix(const Rcpp::NumericMatrix& x) {
+  return Eigen::Map<const Matrix>(x.begin(), x.nrow(), x.ncol());
+}
+
+Vector read_vector(const Rcpp::NumericVector& x) {
+  return Eigen::Map<const Vector>(x.begin(), x.size());
+}
+
+ScalarPrior read_scalar_prior(const List& prior) {
+  return {as<std::string>(prior["shape"]), as<Values>(prior["parameters"]),
+          as<double>(prior["log_constant"]), as<double>(prior["unit"])};
+}
+
+CovariancePrior read_covariance_prior(const List& prior) {
+  const auto kind = as<std::string>(prior["kind"]);
+  const auto log_constant = as<double>(prior["log_constant"]);
+  if (kind == "matrix_f") {
+    return matrix_f_prior(prior["df"], prior["scale"], log_constant);
+  }
+  if (kind == "inv_wishart") {
+    return inv_wishart_prior(prior["df"], read_matrix(prior["scale_root"]),
+                             log_constant);
+  }
+  std::vector<ScalarPrior> sds;
+  for (const List sd : as<List>(prior["sds"])) {
+    sds.push_back(read_scalar_prior(sd));
+  }
+  return separate_prior(sds, prior["lkj"], log_constant);
+}
+
+void read_terms(const List& terms, Model& model) {
+  std::vector<Index> columns_used(model.design.factors.size());
+  for (const List term : terms) {
+    const auto factor = as<Index>(term["factor"]);
+    model.terms.push_back({factor, columns_used.at(factor),
+                           model.coordinate_count, read_matrix(term["basis"]),
+                           read_covariance_prior(term["prior"])});
+    columns_used[factor] += model.terms.back().width();
+    model.coordinate_count += coordinate_count(model.terms.back().width());
+  }
+}
+
+}  // namespace
+
+Design read_design(const List& design) {
+  Design result{as<Index>(design["rows"]), {}};
+  for (const List factor : as<List>(design["factors"])) {
+    result.factors.push_back({as<Index>(factor["levels"]),
+                              as<Index>(factor["width"]),
+                              integers_or_null(factor["level"]),
+                              doubles_or_null(factor["columns"])});
+  }
+  return result;
+}
+
+Model read_model(const List& model, const List& design) {
+  const List coefficients = model["coefficients"];
+  const List prior = coefficients["prior"];
+  Model result{
+      read_design(design),
+      doubles_or_null(design["response"]),
+      doubles_or_null(design["weights"]),
+      read_vector(coefficients["centre"]),
+      read_matrix(coefficients["basis"]),
+      CoefficientPrior(read_matrix(prior["rows"]),
+                       read_vector(prior["location"]), as<Values>(prior["df"])),
+      {},
+      {},
+      0};
+  read_terms(model["terms"], result);
+  for (const List parameter : as<List>(model["family_parameters"])) {
+    result.family_parameters.push_back({result.coordinate_count++,
+                                        as<double>(parameter["unit"]),
+                                        read_scalar_prior(parameter)});
+  }
+  return result;
+}
+
+Plan read_plan(const List& plan) {
+  Plan result;
+  for (const List group : plan) {
+    result.push_back({as<std::vector<Index>>(group["tiers"]),
+                      as<std::vector<Index>>(group["border"])});
+  }
+  return result;
+}
+
+}  // namespace hgibbs

@@ -1,0 +1,47 @@
+// The design of a hierarchical regression, as a view of arrays that R owns.
+#ifndef HGIBBS_GAUSSIAN_DESIGN_H
+#define HGIBBS_GAUSSIAN_DESIGN_H
+
+#include <cstdint>
+
+#include "core.h"
+
+namespace hgibbs {
+
+// A grouping factor with the columns of all its terms. Row i adds
+// columns[i, ] * effects[level[i], ] to the linear predictor.
+struct Factor {
+  Index levels;
+  Index width;
+  const std::int32_t* level;  // from zero; null if there is one level
+  const double* columns;      // rows x width; null for a lone intercept
+
+  Index size() const { return levels * width; }
+  Index level_of(Index row) const { return level == nullptr ? 0 : level[row]; }
+};
+
+// The coefficients are a factor too, with one level, so that one piece of code
+// serves X and Z.
+constexpr Index kCoefficients = 0;
+
+struct Design {
+  Index rows;
+  std::vector<Factor> factors;
+
+  // Null for a column of ones.
+  const double* column(const Factor& factor, Index j) const {
+    return factor.columns == nullptr ? nullptr : factor.columns + j * rows;
+  }
+};
+
+// A vector for each factor, level by level.
+using Effects = std::vector<Values>;
+
+// Reads an array in which null stands for all ones.
+inline double or_one(const double* x, Index i) {
+  return x == nullptr ? 1 : x[i];
+}
+
+}  // namespace hgibbs
+
+#endif

@@ -1,0 +1,160 @@
+#include "gaussian/factorisation.h"
+
+#include <cmath>
+
+namespace hgibbs {
+
+Factorisation::Factorisation(const GaussianSystem& system)
+    : system_(system), tiers_(system.layout.tiers) {
+  const Layout& layout = system.layout;
+  const Index order = layout.border_size + 1;
+  for (const Factor& factor : system.factors) {
+    roots_.emplace_back(factor.width, factor.width);
+  }
+  linear_ = values_ = simd::Buffer(layout.value_size);
+  front_ = simd::Buffer(layout.lanes * layout.front_size *
+                        (layout.front_size + 1) / 2);
+  factor_ = simd::Buffer(layout.factor_size);
+  known_ = simd::Buffer(layout.lanes * layout.front_size);
+  update_.resize(order * (order + 1) / 2);
+  border_linear_.resize(layout.border_size);
+  border_.resize(order, order);
+  border_values_.resize(layout.border_size);
+}
+
+void Factorisation::set_linear_term(const Effects& h) {
+  pack(h, 1, linear_.data());
+  for (const Index f : system_.group.border) {
+    border_linear_.segment(system_.border_row(f), length(h[f])) =
+        as_vector(h[f]);
+  }
+}
+
+double Factorisation::factorise(const EffectPrior& prior, double sigma) {
+  sigma_ = sigma;
+  for (const Index f : system_.group.tiers) roots_[f] = prior.roots[f] / sigma;
+  for (const Index f : system_.group.border) {
+    if (f != kCoefficients) roots_[f] = prior.roots[f] / sigma;
+  }
+  const Index size = system_.layout.border_size;
+  double log_det =
+      system_.kernels->eliminate(elimination(), size + 1, update_.data());
+  assemble_border();
+  add_border_prior(prior.coefficients);
+
+  auto root = border_.topLeftCorner(size, size);
+  if (!cholesky(root)) return kLogZero;
+  log_det += log_determinant(root);
+  solve_lower(root, &border_(0, size));
+  const double explained =
+      border_.col(size).head(size).squaredNorm() - border_(size, size);
+
+  const auto width = static_cast<double>(prior.coefficients.shift.size());
+  const double result = prior.coefficients.log_constant +
+                        width * std::log(sigma) +
+                        0.5 * (explained / square(sigma) - log_det);
+  return std::isfinite(result) ? result : kLogZero;
+}
+
+void Factorisation::from_standard(Effects& x) {
+  const Layout& layout = system_.layout;
+  const Index size = layout.border_size;
+  auto border = as_vector(border_values_);
+  for (const Index f : system_.group.border) {
+    border.segment(system_.border_row(f), length(x[f])) = as_vector(x[f]);
+  }
+  border = sigma_ * border + border_.col(size).head(size);
+  solve_upper(border_.topLeftCorner(size, size), border.data());
+  for (const Index f : system_.group.border) {
+    const Factor& factor = system_.factors[f];
+    Eigen::Map<Matrix> spherical(border.data() + system_.border_row(f),
+                                 factor.width, factor.levels);
+    Eigen::Map<Matrix> effects(x[f].data(), factor.width, factor.levels);
+    if (f == kCoefficients) {
+      effects = spherical;
+    } else {
+      spherical = effects.noalias() = roots_[f].lazyProduct(spherical);
+    }
+  }
+
+  pack(x, sigma_, values_.data());
+  system_.kernels->substitute(elimination(), border.data(), size);
+  for (Index t = 0; t < length(tiers_); ++t) {
+    double* effect = x[system_.group.tiers[t]].data();
+    for (const Index place : layout.places[t].value) {
+      for (Index r = 0; r < tiers_[t].width; ++r) {
+        *effect++ = values_.data()[place + r * layout.lanes];
+      }
+    }
+  }
+}
+
+simd::Elimination Factorisation::elimination() {
+  const Layout& layout = system_.layout;
+  for (Index t = 0; t < length(tiers_); ++t) {
+    tiers_[t].root = roots_[system_.group.tiers[t]].data();
+  }
+  return {tiers_.data(),     layout.runs.data(),    length(layout.runs),
+          layout.front_size, system_.panels.data(), linear_.data(),
+          front_.data(),     factor_.data(),        layout.factor_size,
+          values_.data(),    layout.value_size,     known_.data()};
+}
+
+// The border's data with the tiers eliminated, in spherical unknowns.
+void Factorisation::assemble_border() {
+  const Index size = system_.layout.border_size;
+  const double* update = update_.data();
+  for (Index r = 0; r < size; ++r) {
+    for (Index c = r; c < size; ++c) {
+      border_(r, c) = border_(c, r) = system_.border(c, r) + *update++;
+    }
+    border_(r, size) = border_(size, r) = border_linear_[r] + *update++;
+  }
+  border_(size, size) = *update;
+  if (length(system_.group.border) == 1) return;
+  apply_roots_to_border_columns();
+  border_.transposeInPlace();
+  apply_roots_to_border_columns();
+}
+
+void Factorisation::apply_roots_to_border_columns() {
+  for (const Index f : system_.group.border) {
+    if (f == kCoefficients) continue;
+    const Matrix& root = roots_[f];
+    for (Index level = 0; level < system_.factors[f].levels; ++level) {
+      auto columns = border_.middleCols(
+          system_.border_row(f) + level * root.cols(), root.cols());
+      for (Index c = 0; c < root.cols(); ++c) {
+        columns.col(c) *= root(c, c);
+        for (Index k = c + 1; k < root.cols(); ++k) {
+          columns.col(c) += root(k, c) * columns.col(k);
+        }
+      }
+    }
+  }
+}
+
+void Factorisation::add_border_prior(const CoefficientGaussian& coefficients) {
+  const Index first = system_.border_row(kCoefficients);
+  const Index width = coefficients.shift.size();
+  const double variance = square(sigma_);
+  border_.diagonal().head(first).array() += 1;
+  border_.block(first, first, width, width) +=
+      variance * coefficients.precision;
+  border_.col(first + width).segment(first, width) +=
+      variance * coefficients.shift;
+}
+
+void Factorisation::pack(const Effects& x, double scale, double* packed) const {
+  const Layout& layout = system_.layout;
+  for (Index t = 0; t < length(tiers_); ++t) {
+    const double* effect = x[system_.group.tiers[t]].data();
+    for (const Index place : layout.places[t].value) {
+      for (Index r = 0; r < tiers_[t].width; ++r) {
+        packed[place + r * layout.lanes] = scale * *effect++;
+      }
+    }
+  }
+}
+
+}  // namespace hgibbs

@@ -1,0 +1,62 @@
+// A group's effects x, with the likelihood exp((h'x - x'Cx / 2) / sigma^2) and
+// a Gaussian prior, at one value of the variance parameters.
+#ifndef HGIBBS_GAUSSIAN_FACTORISATION_H
+#define HGIBBS_GAUSSIAN_FACTORISATION_H
+
+#include "gaussian/system.h"
+
+namespace hgibbs {
+
+// The log density is log_constant + shift'b - b' precision b / 2, less the
+// powers of 2 pi.
+struct CoefficientGaussian {
+  Matrix precision;
+  Vector shift;
+  double log_constant = 0;
+};
+
+struct EffectPrior {
+  CoefficientGaussian coefficients;
+  // For each other factor, the lower Cholesky factor of a level's covariance.
+  std::vector<Matrix> roots;
+};
+
+class Factorisation {
+ public:
+  explicit Factorisation(const GaussianSystem& system);
+
+  void set_linear_term(const Effects& h);
+
+  // Gives the log of the integral over x of the likelihood times the prior, or
+  // kLogZero if that cannot be computed.
+  double factorise(const EffectPrior& prior, double sigma);
+
+  // Maps standard normals, in place, to a draw of x under the latest
+  // factorisation. Factors outside the group are left alone.
+  void from_standard(Effects& x);
+
+ private:
+  simd::Elimination elimination();
+  void assemble_border();
+  void apply_roots_to_border_columns();
+  void add_border_prior(const CoefficientGaussian& coefficients);
+  void pack(const Effects& x, double scale, double* packed) const;
+
+  const GaussianSystem& system_;
+  double sigma_ = 1;
+  std::vector<Matrix> roots_;  // relative to sigma
+  std::vector<simd::Tier> tiers_;
+  simd::Buffer linear_;
+  simd::Buffer front_;
+  simd::Buffer factor_;
+  simd::Buffer values_;
+  simd::Buffer known_;
+  Values update_;
+  Vector border_linear_;
+  Matrix border_;  // the linear term is its last row and column
+  Values border_values_;
+};
+
+}  // namespace hgibbs
+
+#endif

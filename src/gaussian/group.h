@@ -1,0 +1,34 @@
+// A set of factors whose effects are integrated out, and drawn, together.
+#ifndef HGIBBS_GAUSSIAN_GROUP_H
+#define HGIBBS_GAUSSIAN_GROUP_H
+
+#include <algorithm>
+
+#include "core.h"
+
+namespace hgibbs {
+
+struct Group {
+  // Each is nested in the next. They are eliminated level by level.
+  std::vector<Index> tiers;
+  // The rest, which end with the coefficients, form one dense matrix.
+  std::vector<Index> border;
+
+  std::vector<Index> factors() const {
+    std::vector<Index> all = tiers;
+    all.insert(all.end(), border.begin(), border.end());
+    return all;
+  }
+
+  bool contains(Index factor) const {
+    return std::count(tiers.begin(), tiers.end(), factor) > 0 ||
+           std::count(border.begin(), border.end(), factor) > 0;
+  }
+};
+
+// A sweep visits each group in turn. Every factor is in at least one.
+using Plan = std::vector<Group>;
+
+}  // namespace hgibbs
+
+#endif

@@ -1,0 +1,177 @@
+// Starts from a group for each line of nested factors, which costs time linear
+// in the levels, and merges groups while better mixing repays a larger border.
+#include "gaussian/planner.h"
+
+#include <optional>
+
+#include "gaussian/relations.h"
+
+namespace hgibbs {
+namespace {
+
+using Factors = std::vector<Index>;
+
+// Rough costs, in nanoseconds.
+constexpr double kVectorOperation = 0.35;
+constexpr double kDenseOperation = 0.2;
+constexpr double kSparseOperation = 0.4;
+constexpr double kPerEffect = 5;
+constexpr double kPerFactorisation = 200;
+constexpr double kLanes = 8;
+// One slow direction holds back the reported columns by less than its rate
+// suggests, so no merger is credited with more than this.
+constexpr double kMostGain = 30;
+
+double real(Index n) { return static_cast<double>(n); }
+
+bool together(const Plan& plan, Index f, Index k) {
+  return std::any_of(plan.begin(), plan.end(), [&](const Group& group) {
+    return group.contains(f) && group.contains(k);
+  });
+}
+
+class Planner {
+ public:
+  explicit Planner(const Design& design)
+      : factors_(design.factors),
+        relations_(design),
+        dependence_(factors_.size() * factors_.size()) {}
+
+  Plan choose() {
+    Plan plan = nested_lines();
+    while (std::optional<Plan> better = best_merger(plan)) plan = *better;
+    return plan;
+  }
+
+ private:
+  // Enough lines that every factor is drawn with each of its parents.
+  Plan nested_lines() const {
+    Factors order;
+    for (Index f = 1; f < length(factors_); ++f) order.push_back(f);
+    std::stable_sort(order.begin(), order.end(), [&](Index a, Index b) {
+      return factors_[a].levels > factors_[b].levels;
+    });
+    Plan plan;
+    for (const Index f : order) {
+      for (const Index parent : order) {
+        if (relations_.nested(f, parent) && !together(plan, f, parent)) {
+          plan.push_back(line_from({f, parent}, order));
+        }
+      }
+      if (!together(plan, f, f)) plan.push_back(line_from({f}, order));
+    }
+    if (plan.empty()) plan.push_back({{}, {kCoefficients}});
+    return plan;
+  }
+
+  Group line_from(Factors line, const Factors& order) const {
+    for (const Index parent : order) {
+      if (relations_.nested(line.back(), parent)) line.push_back(parent);
+    }
+    return shortened({line, {kCoefficients}});
+  }
+
+  // A top tier of few levels leaves lanes idle, and is cheaper in the border.
+  Group shortened(const Group& group) const {
+    if (length(group.tiers) < 2) return group;
+    Group shorter = group;
+    shorter.border.insert(shorter.border.begin(), shorter.tiers.back());
+    shorter.tiers.pop_back();
+    shorter = shortened(shorter);
+    return cost(shorter) < cost(group) ? shorter : group;
+  }
+
+  std::optional<Plan> best_merger(const Plan& plan) {
+    std::optional<Plan> best;
+    double best_value = 1;
+    for (Index host = 0; host < length(plan); ++host) {
+      for (Index guest = 0; guest < length(plan); ++guest) {
+        if (host == guest) continue;
+        const Plan merged = merge(plan, host, guest);
+        const double speed = cost(plan) / cost(merged);
+        if (speed * kMostGain <= best_value) continue;
+        const double value = speed * mixing_gain(plan, host, guest);
+        if (value <= best_value) continue;
+        best_value = value;
+        best = merged;
+      }
+    }
+    return best;
+  }
+
+  Plan merge(Plan plan, Index host, Index guest) const {
+    Group& group = plan[host];
+    for (const Index f : plan[guest].factors()) {
+      if (!group.contains(f)) group.border.insert(group.border.begin(), f);
+    }
+    group = shortened(group);
+    plan.erase(plan.begin() + guest);
+    return plan;
+  }
+
+  double mixing_gain(const Plan& plan, Index host, Index guest) {
+    double rate = 0;
+    for (const Index f : plan[host].factors()) {
+      for (const Index k : plan[guest].factors()) {
+        if (!together(plan, f, k)) rate = std::max(rate, dependence(f, k));
+      }
+    }
+    return std::min(kMostGain, (1 + rate) / (1 - rate));
+  }
+
+  double dependence(Index f, Index k) {
+    if (f > k) std::swap(f, k);
+    std::optional<double>& known = dependence_[f * length(factors_) + k];
+    if (!known) known = relations_.dependence(f, k);
+    return *known;
+  }
+
+  double cost(const Plan& plan) const {
+    double total = 0;
+    for (const Group& group : plan) total += cost(group);
+    return total;
+  }
+
+  // Of one visit to a group.
+  double cost(const Group& group) const {
+    double variances = 1;
+    double total = 0;
+    for (const Index f : group.factors()) {
+      const double width = real(factors_[f].width);
+      if (f != kCoefficients) variances += width * (width + 1) / 2;
+      total += kPerEffect * real(factors_[f].size());
+      for (Index k = 0; k < length(factors_); ++k) {
+        if (group.contains(k)) continue;
+        total += kSparseOperation * real(relations_.cells(f, k)) * width *
+                 real(factors_[k].width);
+      }
+    }
+    return total + (2 + variances / 2) * factorisation_cost(group);
+  }
+
+  double factorisation_cost(const Group& group) const {
+    double reach = 1;
+    for (const Index f : group.border) reach += real(factors_[f].size());
+    double total =
+        kPerFactorisation + kDenseOperation * square(reach) * (reach / 6 + 15);
+    for (auto f = group.tiers.rbegin(); f != group.tiers.rend(); ++f) {
+      const double width = real(factors_[*f].width);
+      const double lanes =
+          std::min(kLanes, real(factors_[group.tiers.back()].levels));
+      reach += width;
+      total += kVectorOperation * real(factors_[*f].size()) / lanes * reach *
+               (reach / 2 + width + 1);
+    }
+    return total;
+  }
+
+  const std::vector<Factor>& factors_;
+  Relations relations_;
+  std::vector<std::optional<double>> dependence_;
+};
+
+}  // namespace
+
+Plan choose_plan(const Design& design) { return Planner(design).choose(); }
+
+}  // namespace hgibbs

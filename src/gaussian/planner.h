@@ -1,0 +1,16 @@
+// Chooses which factors are drawn together. Any plan is exact; the planner
+// looks for the most effective draws in a given time.
+#ifndef HGIBBS_GAUSSIAN_PLANNER_H
+#define HGIBBS_GAUSSIAN_PLANNER_H
+
+#include "gaussian/design.h"
+#include "gaussian/group.h"
+
+namespace hgibbs {
+
+// The plan depends on the design alone, and not on the processor.
+Plan choose_plan(const Design& design);
+
+}  // namespace hgibbs
+
+#endif

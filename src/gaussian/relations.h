@@ -1,0 +1,35 @@
+// How the grouping factors of a design overlap, from their levels alone.
+#ifndef HGIBBS_GAUSSIAN_RELATIONS_H
+#define HGIBBS_GAUSSIAN_RELATIONS_H
+
+#include "gaussian/cross_product.h"
+
+namespace hgibbs {
+
+class Relations {
+ public:
+  explicit Relations(const Design& design);
+
+  // Does each level of `child` lie in one level of `parent`? Of two factors
+  // that divide the rows alike, the first counts as the child.
+  bool nested(Index child, Index parent) const;
+
+  // The pairs of levels that share a row.
+  Index cells(Index f, Index k) const { return counts_(f, k).cells(); }
+
+  // The rate, from 0 to 1, at which errors would persist if the two factors'
+  // effects were drawn in turn: their largest squared canonical correlation.
+  double dependence(Index f, Index k) const;
+
+ private:
+  Index finest_common_parent(Index f, Index k) const;
+  Values sizes(Index factor) const;
+  Values shrunk_means(Index target, Index source, const Values& x) const;
+
+  Index factor_count_;
+  CrossProducts counts_;
+};
+
+}  // namespace hgibbs
+
+#endif

@@ -1,0 +1,40 @@
+// The Gaussian likelihood of one group's effects, given the factors outside it:
+// their effects are taken off the response, in the sums and not in the rows.
+//
+// The sum of squares needs x_k' C_kl x_l for each pair of outside factors. Most
+// of these overlaps fall out of earlier visits for nothing, so the state keeps
+// a table of them, with NaN for any that is out of date.
+#ifndef HGIBBS_GLMM_CONDITIONING_H
+#define HGIBBS_GLMM_CONDITIONING_H
+
+#include "chain/kernel.h"
+#include "glmm/gaussian_data.h"
+
+namespace hgibbs {
+
+class Conditioning {
+ public:
+  Conditioning(const GaussianData& data, const Group& group);
+
+  bool has_outside() const { return !outside_.empty(); }
+  const Effects& linear() const { return linear_; }
+  double squares() const { return squares_; }
+
+  // Before the group's effects are drawn, and after.
+  void refresh(State& state);
+  void record(State& state) const;
+
+ private:
+  double overlap(State& state, Index k, Index l);
+
+  const GaussianData& data_;
+  std::vector<Index> inside_;
+  std::vector<Index> outside_;
+  std::vector<Effects> pulls_;  // C_fk x_k, by k outside and then f inside
+  Effects linear_;
+  double squares_;
+};
+
+}  // namespace hgibbs
+
+#endif

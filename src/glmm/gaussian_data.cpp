@@ -1,0 +1,17 @@
+#include "glmm/gaussian_data.h"
+
+namespace hgibbs {
+
+GaussianData::GaussianData(const Model& source)
+    : model(source), products(source.design, source.weights) {
+  Values weighted(model.design.rows);
+  for (Index i = 0; i < model.design.rows; ++i) {
+    const double weight = or_one(model.weights, i);
+    weighted[i] = weight * model.response[i];
+    squares += weighted[i] * model.response[i];
+    rows += weight > 0 ? 1 : 0;
+  }
+  linear = sum_by_level(model.design, weighted);
+}
+
+}  // namespace hgibbs

@@ -1,0 +1,52 @@
+#include "glmm/group_prior.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace hgibbs {
+
+std::vector<Index> term_coordinates(const Model& model, const Group& group) {
+  std::vector<Index> chosen;
+  for (const Term& term : model.terms) {
+    if (!group.contains(term.factor)) continue;
+    for (Index i = 0; i < coordinate_count(term.width()); ++i) {
+      chosen.push_back(term.first_coordinate + i);
+    }
+  }
+  return chosen;
+}
+
+GroupPrior::GroupPrior(const Model& model, const Group& group) : model_(model) {
+  for (const Term& term : model.terms) {
+    if (!group.contains(term.factor)) continue;
+    terms_.push_back({&term, Covariance(term.width()),
+                      Values(coordinate_count(term.width()), std::nan("")), 0});
+  }
+  for (const Factor& factor : model.design.factors) {
+    effects_.roots.emplace_back(Matrix::Zero(factor.width, factor.width));
+  }
+  set_latents(Values(model.coefficient_prior.latent_count(), 1));
+}
+
+void GroupPrior::set_latents(const Values& precisions) {
+  model_.coefficient_prior.given_latents(precisions, effects_.coefficients);
+}
+
+double GroupPrior::set_coordinates(const double* coordinates) {
+  double total = 0;
+  for (auto& [term, covariance, known, log_density] : terms_) {
+    if (!std::equal(known.begin(), known.end(), coordinates)) {
+      std::copy_n(coordinates, known.size(), known.begin());
+      covariance.set(coordinates);
+      log_density = term->prior(covariance) + covariance.log_jacobian;
+      effects_.roots[term->factor].block(term->first_column, term->first_column,
+                                         term->width(), term->width()) =
+          covariance.root;
+    }
+    total += log_density;
+    coordinates += known.size();
+  }
+  return total;
+}
+
+}  // namespace hgibbs

@@ -1,0 +1,84 @@
+#include "glmm/marginal_density.h"
+
+#include <cmath>
+
+namespace hgibbs {
+namespace {
+
+// The residual sum of squares is a difference of large sums. Past this ratio of
+// those sums to sigma^2, rounding would move the log density by over 0.01.
+constexpr double kMostCancellation = 1e14;
+
+}  // namespace
+
+std::vector<Index> marginal_coordinates(const Model& model,
+                                        const Group& group) {
+  std::vector<Index> chosen = term_coordinates(model, group);
+  for (const FamilyParameter& sigma : model.family_parameters) {
+    chosen.push_back(sigma.coordinate);
+  }
+  return chosen;
+}
+
+MarginalDensity::MarginalDensity(const GaussianData& data,
+                                 const GaussianSystem& system)
+    : data_(data),
+      conditioning_(data, system.group),
+      prior_(data.model, system.group),
+      factorisation_(system),
+      latest_(marginal_coordinates(data.model, system.group).size()) {
+  factorisation_.set_linear_term(data.linear);
+}
+
+void MarginalDensity::condition_on(State& state) {
+  if (conditioning_.has_outside()) {
+    conditioning_.refresh(state);
+    factorisation_.set_linear_term(conditioning_.linear());
+    current_ = false;
+  }
+  const Values& latents = state[data_.model.latents_block()];
+  if (!latents.empty()) {
+    prior_.set_latents(latents);
+    current_ = false;
+  }
+}
+
+double MarginalDensity::operator()(const Values& coordinates) {
+  if (!current_ || coordinates != latest_) {
+    latest_ = coordinates;
+    latest_density_ = evaluate(coordinates);
+    current_ = true;
+  }
+  return latest_density_;
+}
+
+double MarginalDensity::evaluate(const Values& coordinates) {
+  double total = prior_.set_coordinates(coordinates.data());
+  for (const FamilyParameter& sigma : data_.model.family_parameters) {
+    const double log_sigma = coordinates.back();
+    sigma_ = std::exp(log_sigma);
+    total += sigma.prior.log_density(sigma_, log_sigma) +
+             (1 - data_.rows) * log_sigma;
+  }
+  total += factorisation_.factorise(prior_.effects(), sigma_) -
+           0.5 * conditioning_.squares() / square(sigma_);
+  return std::isfinite(total) ? total : kLogZero;
+}
+
+void MarginalDensity::draw_effects(const Values& coordinates, State& state) {
+  if ((*this)(coordinates) == kLogZero) {
+    throw Refusal(
+        "The posterior density cannot be computed where a chain stands. Look "
+        "for starting values or priors far from the scale of the data.");
+  }
+  if (data_.squares > kMostCancellation * square(sigma_)) {
+    throw Refusal(
+        "The group effects fit the response exactly, or all but exactly, so "
+        "its residual sd is lost in rounding. If the response is constant "
+        "within groups, fit one row for each group.");
+  }
+  factorisation_.from_standard(state);
+  conditioning_.record(state);
+}
+
+}  // namespace hgibbs

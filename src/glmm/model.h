@@ -1,0 +1,54 @@
+// A hierarchical regression in the sampler's basis: centred, whitened and
+// scaled by R, which also says how to map back. All chains share it.
+#ifndef HGIBBS_GLMM_MODEL_H
+#define HGIBBS_GLMM_MODEL_H
+
+#include "gaussian/design.h"
+#include "glmm/coefficient_prior.h"
+#include "glmm/covariance_prior.h"
+
+namespace hgibbs {
+
+// Some of a factor's columns, whose effects share one covariance matrix.
+struct Term {
+  Index factor;
+  Index first_column;
+  Index first_coordinate;
+  Matrix basis;  // reported effects are basis times the sampler's
+  CovariancePrior prior;
+
+  Index width() const { return basis.rows(); }
+};
+
+// A parameter of the response distribution, such as sigma. Its coordinate is
+// its logarithm.
+struct FamilyParameter {
+  Index coordinate;
+  double unit;
+  ScalarPrior prior;
+};
+
+struct Model {
+  Design design;
+  const double* response;
+  const double* weights;  // null if all are one
+  // Reported coefficients are centre + basis b.
+  Vector coefficient_centre;
+  Matrix coefficient_basis;
+  CoefficientPrior coefficient_prior;
+  std::vector<Term> terms;
+  std::vector<FamilyParameter> family_parameters;
+  Index coordinate_count;
+
+  // A chain's state holds each factor's effects, and then these blocks.
+  // The variance parameters, term by term, then the family's:
+  Index coordinates_block() const { return length(design.factors); }
+  // The coefficient prior's latent precisions:
+  Index latents_block() const { return coordinates_block() + 1; }
+  // See glmm/conditioning.h:
+  Index overlaps_block() const { return coordinates_block() + 2; }
+};
+
+}  // namespace hgibbs
+
+#endif

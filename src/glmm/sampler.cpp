@@ -1,0 +1,69 @@
+#include "glmm/sampler.h"
+
+#include "glmm/collapsed_kernel.h"
+#include "glmm/latent_kernel.h"
+#include "glmm/report.h"
+
+namespace hgibbs {
+namespace {
+
+class GaussianSampler final : public Sampler {
+ public:
+  GaussianSampler(const Model& model, const Plan& plan,
+                  const simd::Kernels& kernels)
+      : model_(model), data_(model) {
+    for (const Group& group : plan) groups_.emplace_back(data_, group, kernels);
+  }
+
+  Steps make_steps() const override {
+    Steps steps;
+    steps.push_back(make_step(latents_, model_));
+    for (const CollapsedKernel& group : groups_) {
+      steps.push_back(make_step(group, data_));
+    }
+    return steps;
+  }
+
+  std::vector<Index> block_sizes() const override {
+    std::vector<Index> sizes;
+    for (const Factor& factor : model_.design.factors) {
+      sizes.push_back(factor.size());
+    }
+    const Index factors = length(sizes);
+    sizes.push_back(model_.coordinate_count);
+    sizes.push_back(model_.coefficient_prior.latent_count());
+    sizes.push_back(factors * factors);
+    return sizes;
+  }
+
+  Index column_count() const override {
+    return model_.coefficient_centre.size() + model_.coordinate_count;
+  }
+
+  Index effect_count() const override {
+    Index count = 0;
+    for (const Term& term : model_.terms) {
+      count += term.width() * model_.design.factors[term.factor].levels;
+    }
+    return count;
+  }
+
+  void report(const State& state, Draw& draw) const override {
+    report_draw(model_, state, draw);
+  }
+
+ private:
+  const Model& model_;
+  GaussianData data_;
+  LatentKernel latents_;
+  std::vector<CollapsedKernel> groups_;
+};
+
+}  // namespace
+
+std::unique_ptr<Sampler> make_glmm_sampler(const Model& model, const Plan& plan,
+                                           const simd::Kernels& kernels) {
+  return std::make_unique<GaussianSampler>(model, plan, kernels);
+}
+
+}  // namespace hgibbs

@@ -1,0 +1,63 @@
+// The vector kernels. Each is written once (see simd/unit.h) and compiled for
+// every instruction set; the widest that the processor has is used. This header
+// is plain data, so that no inline function is compiled for the wrong set.
+#ifndef HGIBBS_SIMD_KERNELS_H
+#define HGIBBS_SIMD_KERNELS_H
+
+#include <cstdint>
+
+#include "core.h"
+
+// MinGW misaligns vectors that it spills to the stack.
+#if defined(__x86_64__) && !defined(_WIN32)
+#define HGIBBS_WIDE_VECTORS
+#endif
+
+namespace hgibbs::simd {
+
+// One factor's place in a front: see gaussian/layout.h.
+struct Tier {
+  Index width;         // its effects per level
+  Index reach;         // the columns from its first to the end of the front
+  const double* root;  // width x width, lower triangular, by column
+};
+
+// A run of packs that belong to one tier.
+struct Run {
+  Index tier;
+  Index packs;
+};
+
+// Arrays of doubles hold whole vectors, and are aligned.
+struct Elimination {
+  const Tier* tiers;
+  const Run* runs;
+  Index run_count;
+  Index front_size;  // its order, the linear term included
+  const double* panels;
+  const double* linear;
+  double* front;   // upper triangle, by row
+  double* factor;  // width x reach for each pack
+  Index factor_size;
+  double* values;  // width for each pack
+  Index value_size;
+  double* known;  // front_size: the solution at the current pack's ancestors
+};
+
+struct Kernels {
+  Index lanes;
+  // Eliminates every pack, and writes the update of the last `border` rows of
+  // the front to `update` (upper triangle, by row). Gives the log determinant,
+  // or NaN if a pivot is not positive.
+  double (*eliminate)(const Elimination& job, Index border, double* update);
+  // Turns the noise in job.values into effects, given the border's.
+  void (*substitute)(const Elimination& job, const double* border, Index size);
+};
+
+const Kernels& baseline_kernels();
+const Kernels& avx2_kernels();
+const Kernels& avx512_kernels();
+
+}  // namespace hgibbs::simd
+
+#endif

@@ -1,0 +1,18 @@
+// The body of each instruction set's translation unit, which first defines
+// HGIBBS_LANES, HGIBBS_SQRT and HGIBBS_KERNELS. All but the table has internal
+// linkage, so the linker cannot mix the sets.
+#ifndef HGIBBS_SIMD_UNIT_H
+#define HGIBBS_SIMD_UNIT_H
+
+#include "simd/eliminate.h"
+
+namespace hgibbs::simd {
+
+const Kernels& HGIBBS_KERNELS() {
+  static constexpr Kernels kKernels{kLanes, eliminate, substitute};
+  return kKernels;
+}
+
+}  // namespace hgibbs::simd
+
+#endif
