@@ -1,6 +1,6 @@
 # Group effects can outnumber the columns by a million, so a fit keeps them
 # beside its mcmc.list, as a list of:
-#   values    for each chain, an effects x stored draws matrix
+#   values    an effects x stored draws matrix, chain after chain
 #   draws     which of each chain's draws those are
 #   mean, sd  of each effect, over every draw
 
@@ -51,9 +51,12 @@ stored_draws <- function(draws, stride) {
 join_effects <- function(old, results, run, kept) {
   total <- kept + run$draws
   draws <- stored_draws(total, run$effect_stride)
-  values <- lapply(results, `[[`, "effects")
+  values <- do.call(cbind, lapply(results, `[[`, "effects"))
   if (!is.null(old)) {
-    values <- Map(cbind, effects_at(old, draws), values)
+    earlier <- effects_at(old, draws)
+    chain_of <- function(x) rep(seq_along(results), each = ncol(x) / length(results))
+    by_chain <- order(c(chain_of(earlier), chain_of(values)))
+    values <- cbind(earlier, values)[, by_chain, drop = FALSE]
   }
   moments <- lapply(results, function(result) result$chain$moments)
   c(
@@ -63,9 +66,8 @@ join_effects <- function(old, results, run, kept) {
 }
 
 effects_at <- function(effects, draws) {
-  lapply(effects$values, function(x) {
-    x[, effects$draws %in% draws, drop = FALSE]
-  })
+  wanted <- rep_len(effects$draws %in% draws, ncol(effects$values))
+  effects$values[, wanted, drop = FALSE]
 }
 
 #' The mean and sd of each effect over all chains
@@ -86,13 +88,11 @@ pool_moments <- function(moments, draws) {
 window_effects <- function(effects, draws) {
   values <- effects_at(effects, draws)
   stored <- which(draws %in% effects$draws)
-  moments <- lapply(values, function(x) {
-    mean <- rowMeans(x)
-    cbind(mean, rowSums((x - mean)^2), deparse.level = 0)
-  })
+  mean <- rowMeans(values)
+  sd <- sqrt(rowSums((values - mean)^2) / (ncol(values) - 1))
   c(
     list(values = values, draws = stored),
-    if (length(stored) > 0) pool_moments(moments, length(stored))
+    if (length(stored) > 0) list(mean = mean, sd = sd)
   )
 }
 

@@ -77,9 +77,13 @@ as.mcmc.list.hgibbs_fit <- function(x, effects = FALSE, ...) {
     return(plain_chains(x))
   }
   stored <- require_effects(record)
-  joined <- Map(function(chain, values) {
-    cbind(unclass(chain)[stored$draws, , drop = FALSE], t(values))
-  }, plain_chains(x), stored$values)
+  joined <- lapply(seq_along(x), function(chain) {
+    own <- (chain - 1) * length(stored$draws) + seq_along(stored$draws)
+    cbind(
+      unclass(x[[chain]])[stored$draws, , drop = FALSE],
+      t(stored$values[, own, drop = FALSE])
+    )
+  })
   sweeps <- stats::time(x[[1]])[stored$draws]
   new_mcmc_list(
     joined, c(record$model$columns, effect_names(record$model)),

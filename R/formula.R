@@ -21,7 +21,7 @@ split_formula <- function(formula, dot) {
   env <- environment(formula)
   list(
     formula = formula, fixed = terms_of(fixed, env),
-    bars = unlist(lapply(parts$bars, expand_bar, env), recursive = FALSE)
+    bars = flatten(lapply(parts$bars, expand_bar, env))
   )
 }
 
@@ -52,6 +52,8 @@ is_bar <- function(x) is_call_to(x, c("|", "||"))
 
 in_parentheses <- function(x) call("(", x)
 
+flatten <- function(lists) as.list(unlist(lists, recursive = FALSE))
+
 add_up <- function(parts) Reduce(function(a, b) call("+", a, b), parts)
 
 #' The name of a variable or an expression, without backticks around a name
@@ -70,7 +72,7 @@ extract_bars <- function(x) {
   }
   if (is_call_to(x, "+")) {
     sides <- lapply(as.list(x)[-1], extract_bars)
-    gather <- function(part) do.call(c, lapply(sides, `[[`, part), quote = TRUE)
+    gather <- function(part) flatten(lapply(sides, function(x) c(x[[part]])))
     return(list(fixed = add_up(gather("fixed")), bars = gather("bars")))
   }
   if (is_call_to(x, "-") && length(x) == 3 && !has_bar(x[[3]])) {

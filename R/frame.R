@@ -26,33 +26,6 @@ plain_column <- function(x) {
   if (any(abs(numbers) >= 2^53, na.rm = TRUE)) text else numbers
 }
 
-#' Tie an argument such as `weights` to the objects that it needs
-#' @param expression The argument, unevaluated.
-#' @param columns A character vector: the names in `data`.
-#' @param caller,fallback Environments: the calling frame, and the formula's,
-#'   which serves when the argument has been passed down through `...`.
-#' @return A list of `expression` and `env`, or `NULL`.
-#' @noRd
-capture_row_argument <- function(expression, columns, caller, fallback) {
-  if (is.null(expression)) {
-    return(NULL)
-  }
-  is_data <- function(name) !is.function(get0(name, caller, ifnotfound = c))
-  found <- all(vapply(setdiff(all.vars(expression), columns), is_data, NA))
-  env <- if (found) caller else fallback
-  list(
-    expression = expression,
-    env = capture_objects(list(expression), env, columns)
-  )
-}
-
-evaluate_row_argument <- function(argument, name, data) {
-  refuse_on_error(
-    eval(argument$expression, data, argument$env),
-    paste0("Cannot evaluate `", name, "`: ")
-  )
-}
-
 #' The model frame
 #' @param terms The terms from `frame_terms()`.
 #' @param data A value of `plain_data()`.

@@ -98,9 +98,8 @@ gibbs_glmm <- function(formula, data = NULL, family = stats::gaussian(),
     subset = substitute(subset), se = substitute(se)
   )
   written_in <- environment(formula) %||% parent.frame()
-  by_row <- lapply(
-    by_row, capture_row_argument, names(data), parent.frame(), written_in
-  )
+  calls <- calls_through_dots()
+  by_row <- lapply(by_row, capture_row_argument, names(data), calls, written_in)
   environment(formula) <- capture_objects(c(formula), written_in, names(data))
   model <- with_seed(seed, specify_glmm(list(
     formula = formula, data = data, family = resolve_family(family),

@@ -62,7 +62,7 @@ checked_frame <- function(parts, arguments) {
 #'   whether it is its group's only term (`alone`).
 #' @noRd
 group_terms <- function(bars, frame, groups) {
-  terms <- unlist(lapply(bars, bar_terms, frame), recursive = FALSE)
+  terms <- flatten(lapply(bars, bar_terms, frame))
   factors <- match(vapply(terms, `[[`, "", "group"), groups)
   for (f in unique(factors)) {
     labels <- lapply(terms[factors == f], function(x) unique(x$labels))

@@ -76,7 +76,7 @@ glmm_state <- function(model, values) {
     list(if (length(centred) > 0) solve(b$basis, centred, tol = 0) else centred),
     lapply(effect_counts(model), numeric),
     list(
-      unname(coordinates), rep(1, sum(is.finite(b$prior$df))),
+      as.double(coordinates), rep(1, sum(is.finite(b$prior$df))),
       rep(NaN, (length(model$groups) + 1)^2)
     )
   )

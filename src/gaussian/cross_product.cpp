@@ -44,13 +44,13 @@ CrossProduct::CrossProduct(const Design& design, const Factor& target,
                            const Factor& source, const double* weights)
     : target_width_(target.width), source_width_(source.width) {
   if (&target == &source && target.levels == 1 && target.columns != nullptr) {
-    starts_ = {0, 1};
-    sources_ = {0};
+    ranges_ = {{0, 1}};
+    order_ = sources_ = {0};
     values_ = dense_product(design.rows, target, weights);
-    prepare_to_multiply();
     return;
   }
-  const Codes cell = find_cells(design.rows, target, source);
+  Codes cell = find_cells(design.rows, target, source);
+  sort_cells(target, cell);
   const Index block = target.width * source.width;
   values_.resize(cells() * block);
   for (Index entry = 0; entry < block; ++entry) {
@@ -61,7 +61,8 @@ CrossProduct::CrossProduct(const Design& design, const Factor& target,
           or_one(weights, i) * or_one(left, i) * or_one(right, i);
     }
   }
-  prepare_to_multiply();
+  all_ones_ = std::all_of(values_.begin(), values_.end(),
+                          [](double value) { return value == 1; });
 }
 
 // Lists the pairs of levels that occur, and gives each row's pair.
@@ -72,27 +73,38 @@ Codes CrossProduct::find_cells(Index rows, const Factor& target,
   const Codes order = sorted_by_key(
       rows, target.levels, [&](Index i) { return target.level_of(i); });
   auto row = order.begin();
-  starts_.push_back(0);
   for (Index level = 0; level < target.levels; ++level) {
+    const auto first = static_cast<std::int32_t>(cells());
     for (; row != order.end() && target.level_of(*row) == level; ++row) {
       const Index other = source.level_of(*row);
-      if (latest_cell[other] < starts_.back()) {
+      if (latest_cell[other] < first) {
         latest_cell[other] = static_cast<std::int32_t>(cells());
         sources_.push_back(static_cast<std::int32_t>(other));
       }
       cell[*row] = latest_cell[other];
     }
-    starts_.push_back(static_cast<std::int32_t>(cells()));
+    ranges_.push_back({first, static_cast<std::int32_t>(cells())});
   }
   return cell;
 }
 
-void CrossProduct::prepare_to_multiply() {
-  all_ones_ = std::all_of(values_.begin(), values_.end(),
-                          [](double value) { return value == 1; });
+void CrossProduct::sort_cells(const Factor& target, Codes& cell) {
   order_ = sorted_by_key(levels(), cells() + 1, [&](Index level) {
-    return begin(level + 1) - begin(level);
+    return end(level) - begin(level);
   });
+  Codes shifts(levels());
+  Codes sorted;
+  sorted.reserve(cells());
+  for (const Index level : order_) {
+    auto& [first, last] = ranges_[level];
+    shifts[level] = static_cast<std::int32_t>(sorted.size()) - first;
+    sorted.insert(sorted.end(), &sources_[first], sources_.data() + last);
+    first += shifts[level];
+    last += shifts[level];
+  }
+  sources_ = std::move(sorted);
+  for (Index i = 0; i < length(cell); ++i)
+    cell[i] += shifts[target.level_of(i)];
 }
 
 void CrossProduct::multiply(const Values& x, Values& product) const {
@@ -116,14 +128,14 @@ void CrossProduct::multiply(const Values& x, Values& product) const {
 template <class Term>
 void CrossProduct::sum_cells(double* product, Term term) const {
   for (const Index level : order_) {
-    const Index end = begin(level + 1);
+    const Index last = end(level);
     Index cell = begin(level);
     double total = 0;
-    for (; cell + 4 <= end; cell += 4) {
+    for (; cell + 4 <= last; cell += 4) {
       total +=
           (term(cell) + term(cell + 1)) + (term(cell + 2) + term(cell + 3));
     }
-    for (; cell < end; ++cell) total += term(cell);
+    for (; cell < last; ++cell) total += term(cell);
     product[level] = total;
   }
 }
@@ -136,7 +148,7 @@ void CrossProduct::multiply_rows(Index first, const double* x,
     const double* block =
         values_.data() + begin(level) * source_width_ * target_width_ + first;
     Rows total = Rows::Zero();
-    for (Index cell = begin(level); cell < begin(level + 1); ++cell) {
+    for (Index cell = begin(level); cell < end(level); ++cell) {
       const double* effects = x + source_level(cell) * source_width_;
       Rows term = Rows::Zero();
       for (Index c = 0; c < source_width_; ++c, block += target_width_) {

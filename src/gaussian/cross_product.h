@@ -13,11 +13,14 @@ class CrossProduct {
   CrossProduct(const Design& design, const Factor& target, const Factor& source,
                const double* weights);
 
-  // The cells of one level of the target are [begin(level), begin(level + 1)).
-  Index begin(Index level) const { return starts_[level]; }
-  Index levels() const { return length(starts_) - 1; }
+  // The cells of one level of the target are [begin(level), end(level)).
+  Index begin(Index level) const { return ranges_[level].begin; }
+  Index end(Index level) const { return ranges_[level].end; }
+  Index levels() const { return length(ranges_); }
   Index cells() const { return length(sources_); }
   Index source_level(Index cell) const { return sources_[cell]; }
+  // For a target that is nested in the source.
+  Index parent(Index level) const { return source_level(begin(level)); }
   double at(Index cell, Index r, Index c) const {
     return values_[(cell * source_width_ + c) * target_width_ + r];
   }
@@ -25,9 +28,14 @@ class CrossProduct {
   void multiply(const Values& x, Values& product) const;
 
  private:
+  struct Range {
+    std::int32_t begin;
+    std::int32_t end;
+  };
+
   std::vector<std::int32_t> find_cells(Index rows, const Factor& target,
                                        const Factor& source);
-  void prepare_to_multiply();
+  void sort_cells(const Factor& target, std::vector<std::int32_t>& cell);
   template <class Term>
   void sum_cells(double* product, Term term) const;
   template <int kRows>
@@ -35,12 +43,12 @@ class CrossProduct {
 
   Index target_width_;
   Index source_width_;
-  std::vector<std::int32_t> starts_;
+  std::vector<Range> ranges_;
   std::vector<std::int32_t> sources_;
   Values values_;
   bool all_ones_ = false;
-  // Levels by their number of cells: in that order, loops end where the
-  // processor expects.
+  // Levels by their number of cells, which is how the cells are stored: in
+  // that order, loops end where the processor expects.
   std::vector<std::int32_t> order_;
 };
 

@@ -21,7 +21,7 @@ class Forest {
       Levels parent_sizes(design.factors[tiers[t]].levels);
       children_[t].resize(parent_sizes.size());
       for (const Index level : largest_first(sizes)) {
-        const Index parent = to_parent.source_level(to_parent.begin(level));
+        const Index parent = to_parent.parent(level);
         children_[t][parent].push_back(level);
         parent_sizes[parent] += sizes[level];
       }

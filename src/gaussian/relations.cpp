@@ -43,7 +43,7 @@ double Relations::dependence(Index f, Index k) const {
     counts_(parent, f).multiply(x, parent_sum);
     norm = 0;
     for (Index j = 0; j < length(x); ++j) {
-      const Index above = counts_(f, parent).source_level(j);
+      const Index above = counts_(f, parent).parent(j);
       x[j] -= parent_sum[above] / parent_size[above];
       norm += size[j] * square(x[j]);
     }

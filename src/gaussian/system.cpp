@@ -8,8 +8,7 @@ template <class Visit>
 void for_each_entry(const CrossProduct& product, Index rows, Index columns,
                     Visit visit) {
   for (Index level = 0; level < product.levels(); ++level) {
-    for (Index cell = product.begin(level); cell < product.begin(level + 1);
-         ++cell) {
+    for (Index cell = product.begin(level); cell < product.end(level); ++cell) {
       for (Index c = 0; c < columns; ++c) {
         for (Index r = 0; r < rows; ++r) {
           visit(level, product.source_level(cell), r, c,

@@ -9,6 +9,7 @@ GaussianData::GaussianData(const Model& source)
     const double weight = or_one(model.weights, i);
     weighted[i] = weight * model.response[i];
     squares += weighted[i] * model.response[i];
+    total_weight += weight;
     rows += weight > 0 ? 1 : 0;
   }
   linear = sum_by_level(model.design, weighted);

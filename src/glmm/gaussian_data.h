@@ -14,7 +14,8 @@ struct GaussianData {
   CrossProducts products;  // Z'WZ
   Effects linear;          // Z'Wy
   double squares = 0;      // y'Wy
-  double rows = 0;         // of positive weight
+  double total_weight = 0;
+  double rows = 0;  // of positive weight
 };
 
 }  // namespace hgibbs

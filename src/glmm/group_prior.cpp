@@ -49,4 +49,12 @@ double GroupPrior::set_coordinates(const double* coordinates) {
   return total;
 }
 
+double GroupPrior::largest_sd() const {
+  double largest = 0;
+  for (const TermCache& cache : terms_) {
+    largest = std::max(largest, cache.covariance.sd.maxCoeff());
+  }
+  return largest;
+}
+
 }  // namespace hgibbs

@@ -21,6 +21,7 @@ class GroupPrior {
   double set_coordinates(const double* coordinates);
 
   const EffectPrior& effects() const { return effects_; }
+  double largest_sd() const;
 
  private:
   // Most moves leave most terms as they were.

@@ -5,9 +5,12 @@
 namespace hgibbs {
 namespace {
 
-// The residual sum of squares is a difference of large sums. Past this ratio of
-// those sums to sigma^2, rounding would move the log density by over 0.01.
+// The density is a difference of large sums. Past the first of these ratios of
+// those sums to sigma^2, rounding moves its logarithm by over 0.01, and a chain
+// that goes there is refused. Past the second it is noise, which a far try
+// could mistake for a peak.
 constexpr double kMostCancellation = 1e14;
+constexpr double kLostInRounding = 2e15;
 
 }  // namespace
 
@@ -60,6 +63,10 @@ double MarginalDensity::evaluate(const Values& coordinates) {
     total += sigma.prior.log_density(sigma_, log_sigma) +
              (1 - data_.rows) * log_sigma;
   }
+  cancellation_ = std::max(data_.squares,
+                           data_.total_weight * square(prior_.largest_sd())) /
+                  square(sigma_);
+  if (cancellation_ > kLostInRounding) return kLogZero;
   total += factorisation_.factorise(prior_.effects(), sigma_) -
            0.5 * conditioning_.squares() / square(sigma_);
   return std::isfinite(total) ? total : kLogZero;
@@ -71,11 +78,11 @@ void MarginalDensity::draw_effects(const Values& coordinates, State& state) {
         "The posterior density cannot be computed where a chain stands. Look "
         "for starting values or priors far from the scale of the data.");
   }
-  if (data_.squares > kMostCancellation * square(sigma_)) {
+  if (cancellation_ > kMostCancellation) {
     throw Refusal(
-        "The group effects fit the response exactly, or all but exactly, so "
-        "its residual sd is lost in rounding. If the response is constant "
-        "within groups, fit one row for each group.");
+        "The residual sd is so far below the group sds that it is lost in "
+        "rounding. If the response is constant within groups, fit one row for "
+        "each group.");
   }
   factorisation_.from_standard(state);
   conditioning_.record(state);

@@ -34,6 +34,7 @@ class MarginalDensity final : public LogDensity {
   GroupPrior prior_;
   Factorisation factorisation_;
   double sigma_ = 1;
+  double cancellation_ = 0;
   // Where the system was last factorised, and whether that still holds.
   Values latest_;
   double latest_density_ = kLogZero;

@@ -1,0 +1,55 @@
+#' Parts of a fitted regression
+#'
+#' @param object,x,formula A fit from [gibbs_glmm()].
+#' @param ... Ignored, because other packages pass their own arguments to these
+#'   generics.
+#' @return
+#' * `vcov()`: the posterior covariance matrix of the coefficients.
+#' * `sigma()`: the posterior mean of `sigma`; 1 if the model has none.
+#' * `nobs()`: the number of rows that were fitted.
+#' * `formula()`: the formula, with any `.` spelled out.
+#' * `family()`: a list of class `family`, with the `family` and `link`.
+#' * `model.frame()`: a data frame of the rows and variables that were fitted.
+#' @examples
+#' fit <- gibbs_glmm(weight ~ Time + (1 | Chick), ChickWeight, seed = 1)
+#' vcov(fit)
+#' c(sigma(fit), nobs(fit))
+#' formula(fit)
+#' family(fit)
+#' head(model.frame(fit))
+#' @importFrom stats vcov sigma nobs formula family model.frame
+#' @name accessors
+NULL
+
+#' @rdname accessors
+#' @export
+vcov.hgibbs_glmm <- function(object, ...) {
+  stats::cov(fixef(object, summary = FALSE))
+}
+
+#' @rdname accessors
+#' @export
+sigma.hgibbs_glmm <- function(object, ...) {
+  column <- glmm_model(object)$table$class == "sigma"
+  if (any(column)) mean(draws_matrix(object)[, column]) else 1
+}
+
+#' @rdname accessors
+#' @export
+nobs.hgibbs_glmm <- function(object, ...) nrow(glmm_model(object)$frame)
+
+#' @rdname accessors
+#' @export
+formula.hgibbs_glmm <- function(x, ...) glmm_model(x)$arguments$formula
+
+#' @rdname accessors
+#' @export
+family.hgibbs_glmm <- function(object, ...) {
+  chosen <- glmm_model(object)$family
+  link <- stats::make.link(chosen$link)[c("linkfun", "linkinv", "mu.eta")]
+  structure(c(chosen, link), class = "family")
+}
+
+#' @rdname accessors
+#' @export
+model.frame.hgibbs_glmm <- function(formula, ...) glmm_model(formula)$frame

@@ -1,0 +1,49 @@
+# Arguments such as `weights`, which are evaluated in the data. What the data
+# lack is looked for where the argument was written, and then, as lm() would,
+# where the formula was.
+
+#' The call of the function that asks, and the calls that passed `...` to it
+#' @return A list. Each element has a `call` and the `env` that made it.
+#' @noRd
+calls_through_dots <- function() {
+  found <- list()
+  for (n in seq_len(sys.nframe() - 1)) {
+    call <- sys.call(sys.parent(n))
+    found[[n]] <- list(call = call, env = parent.frame(n + 1))
+    if (!has_argument(call, quote(...))) break
+  }
+  found
+}
+
+has_argument <- function(call, expression) {
+  any(vapply(as.list(call)[-1], identical, NA, expression))
+}
+
+#' Tie an argument to the objects that it needs
+#' @param expression The argument, unevaluated.
+#' @param columns A character vector: the names in `data`.
+#' @param calls A list from `calls_through_dots()`.
+#' @param fallback The formula's environment.
+#' @return A list of `expression` and `env`, or `NULL`.
+#' @noRd
+capture_row_argument <- function(expression, columns, calls, fallback) {
+  if (is.null(expression)) {
+    return(NULL)
+  }
+  env <- Find(function(x) has_argument(x$call, expression), calls)$env %||% fallback
+  absent <- function(name) !exists(name, env) && exists(name, fallback)
+  if (any(vapply(setdiff(all.vars(expression), columns), absent, NA))) {
+    env <- fallback
+  }
+  list(
+    expression = expression,
+    env = capture_objects(list(expression), env, columns)
+  )
+}
+
+evaluate_row_argument <- function(argument, name, data) {
+  refuse_on_error(
+    eval(argument$expression, data, argument$env),
+    paste0("Cannot evaluate `", name, "`: ")
+  )
+}

@@ -1,0 +1,180 @@
+# Geweke's (2004) test, in a form with independent replicates. Parameters are
+# drawn from the prior and a response from them, which makes them an exact
+# posterior draw. The production sweep, with its priors and tuning frozen, must
+# leave the joint distribution of parameters and response as it is.
+#
+# The draws from the prior are written here from the definitions in the help
+# pages, and use only the words that priors_used() prints.
+
+draw_scalar <- function(prior, positive = FALSE) {
+  a <- unname(prior$arguments)
+  repeat {
+    x <- switch(prior$name,
+      normal = stats::rnorm(1, a[[1]], a[[2]]),
+      student_t = a[[2]] + a[[3]] * stats::rt(1, a[[1]]),
+      cauchy = stats::rcauchy(1, a[[1]], a[[2]]),
+      exponential = stats::rexp(1, a[[1]]),
+      gamma = stats::rgamma(1, a[[1]], a[[2]]),
+      beta = stats::rbeta(1, a[[1]], a[[2]]),
+      inv_gamma = 1 / sqrt(stats::rgamma(1, a[[1]], a[[2]]))
+    )
+    if (x > 0 || !positive) {
+      return(x)
+    }
+  }
+}
+
+draw_wishart <- function(df, scale) stats::rWishart(1, df, scale)[, , 1]
+
+# `columns` is the term's model matrix.
+draw_covariance <- function(sds, cors, columns) {
+  width <- ncol(columns)
+  a <- unname(sds[[1]]$arguments)
+  if (sds[[1]]$name == "matrix_f") {
+    unit <- solve(crossprod(columns) / nrow(columns))
+    mixing <- solve(draw_wishart(a[[2]] + width - 1, solve(a[[3]] * unit)))
+    return(draw_wishart(a[[1]], mixing))
+  }
+  if (sds[[1]]$name == "inv_wishart") {
+    return(solve(draw_wishart(a[[1]], solve(a[[2]]))))
+  }
+  # The correlations of a Wishart matrix are LKJ.
+  correlation <- if (width > 1) {
+    stats::cov2cor(draw_wishart(2 * cors[[1]]$arguments$eta + width - 1, diag(width)))
+  }
+  tcrossprod(vapply(sds, draw_scalar, 1, TRUE)) * (correlation %||% 1)
+}
+
+# The named coefficients, and then the default given those.
+draw_coefficients <- function(priors, x) {
+  default <- vapply(priors, function(p) p$name == "joint_normal", NA)
+  b <- numeric(length(priors))
+  b[!default] <- vapply(priors[!default], draw_scalar, 1)
+  if (any(default)) {
+    margins <- vapply(priors[default], function(p) unlist(p$arguments), numeric(2))
+    gram <- crossprod(x)
+    precision <- gram * diag(solve(gram))[default][1] / margins[2, 1]^2
+    own <- precision[default, default, drop = FALSE]
+    # Only the intercept, which these tests never name alone, has a mean.
+    pull <- precision[default, !default, drop = FALSE] %*% b[!default]
+    b[default] <- margins[1, ] - solve(own, pull) +
+      backsolve(chol(own), stats::rnorm(sum(default)))
+  }
+  b
+}
+
+# One draw of the reported columns, and of each term's effects.
+draw_from_prior <- function(model, matrices) {
+  table <- model$table
+  priors <- model$priors$used
+  values <- numeric(length(priors))
+  b <- is_coefficient(table)
+  values[b] <- draw_coefficients(priors[b], matrices$x)
+  own <- which(!b & table$term == 0)
+  values[own] <- vapply(priors[own], draw_scalar, 1, TRUE)
+  effects <- list()
+  for (i in seq_along(model$terms)) {
+    sds <- term_columns(table, i, "sd")
+    cors <- term_columns(table, i, "cor")
+    sigma <- draw_covariance(priors[sds], priors[cors], matrices$z[[i]])
+    values[sds] <- sqrt(diag(sigma))
+    values[cors] <- stats::cov2cor(sigma)[upper.tri(sigma)]
+    noise <- stats::rnorm(max(matrices$level[[i]]) * length(sds))
+    effects[[i]] <- matrix(noise, ncol = length(sds)) %*% chol(sigma)
+  }
+  list(values = values, effects = effects)
+}
+
+model_matrices <- function(model) {
+  list(
+    x = rebuild_matrix(model$coefficients$recipe, model$frame),
+    z = lapply(model$terms, function(x) rebuild_matrix(x$recipe, model$frame)),
+    level = lapply(model$terms, function(x) model$groups[[x$factor]]$codes)
+  )
+}
+
+linear_predictor_of <- function(draw, model, matrices) {
+  parts <- Map(function(effects, z, level) {
+    rowSums(z * effects[level, , drop = FALSE])
+  }, draw$effects, matrices$z, matrices$level)
+  b <- draw$values[is_coefficient(model$table)]
+  Reduce(`+`, parts, drop(matrices$x %*% b) + frame_offset(model$frame))
+}
+
+state_of_draw <- function(draw, model) {
+  state <- glmm_state(model, draw$values)
+  factors <- vapply(model$terms, `[[`, 1, "factor")
+  for (f in unique(factors)) {
+    own <- Map(function(term, effects) {
+      solve(term$basis, t(effects))
+    }, model$terms[factors == f], draw$effects[factors == f])
+    state[[f + 1]] <- c(do.call(rbind, own))
+  }
+  state
+}
+
+# What is compared: every column, some effects, and the fit to the response.
+geweke_features <- function(draw, model, matrices, log_likelihood) {
+  sizes <- lapply(seq_along(draw$effects), function(i) {
+    sds <- draw$values[term_columns(model$table, i, "sd")]
+    c(draw$effects[[i]][1, ], colMeans(draw$effects[[i]]^2) / sds^2)
+  })
+  eta <- linear_predictor_of(draw, model, matrices)
+  c(draw$values, unlist(sizes), log_likelihood(eta, draw$values))
+}
+
+gaussian_likelihood <- function(model) {
+  frame <- model$frame
+  sd <- function(values) {
+    frame[["(se)"]] %||% (values[length(values)] / sqrt(frame[["(weights)"]] %||% 1))
+  }
+  list(
+    draw = function(eta, values) stats::rnorm(length(eta), eta, sd(values)),
+    log_density = function(y, eta, values) {
+      mean(stats::dnorm(y, eta, sd(values), log = TRUE)) + mean(log(sd(values)))
+    }
+  )
+}
+
+sweep_chain <- function(model, design, chain, sweeps, warmup = 0) {
+  chain$sweeps <- 0
+  run <- list(
+    warmup = warmup, thin = sweeps, draws = 1, sweeps = warmup + sweeps,
+    effect_stride = 1, effect_draws = 1, cores = 1, show_progress = identity
+  )
+  glmm_advance(model, design, list(chain), run, most_lanes())[[1]]
+}
+
+# z scores for the change in each feature's rank, and in its spread.
+geweke_scores <- function(fit, plan = NULL, likelihood = gaussian_likelihood,
+                          replicates = 1500, sweeps = 6, warmup = 200) {
+  withr::local_seed(1)
+  model <- fit_record(fit)$model
+  model$plan <- plan %||% model$plan
+  matrices <- model_matrices(model)
+  family <- likelihood(model)
+  design <- glmm_design(model)
+  start <- new_chain(glmm_start(model, list())$state)
+  tuned <- sweep_chain(model, design, start, 1, warmup)$chain
+  origin <- frame_offset(model$frame) + drop(matrices$x %*% model$coefficients$centre)
+
+  pairs <- replicate(replicates, {
+    before <- draw_from_prior(model, matrices)
+    y <- family$draw(linear_predictor_of(before, model, matrices), before$values)
+    design$response <- (y - origin) / model$unit
+    chain <- new_chain(state_of_draw(before, model))
+    chain$tuning <- tuned$tuning
+    result <- sweep_chain(model, design, chain, sweeps)
+    after <- list(
+      values = c(result$columns),
+      effects = utils::relist(c(result$effects), before$effects)
+    )
+    fit_to_y <- function(eta, values) family$log_density(y, eta, values)
+    sapply(list(before, after), geweke_features, model, matrices, fit_to_y)
+  })
+  apply(pairs, 1, function(pair) {
+    ranks <- matrix(rank(pair) / length(pair), 2)
+    paired <- function(x) stats::t.test(x[1, ] - x[2, ])$statistic
+    c(paired(ranks), paired(abs(ranks - 0.5)))
+  })
+}
