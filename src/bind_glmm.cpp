@@ -11,7 +11,8 @@ Rcpp::List glmm_plan(const Rcpp::List& design) {
   Rcpp::List plan;
   for (const auto& group : hgibbs::choose_plan(hgibbs::read_design(design))) {
     plan.push_back(Rcpp::List::create(Rcpp::Named("tiers") = group.tiers,
-                                      Rcpp::Named("border") = group.border));
+                                      Rcpp::Named("border") = group.border,
+                                      Rcpp::Named("staged") = group.staged));
   }
   return plan;
 }
@@ -36,12 +37,8 @@ double glmm_log_marginal(const Rcpp::List& model, const Rcpp::List& design,
   const hgibbs::Group group = hgibbs::read_plan(model["plan"]).at(0);
   const hgibbs::GaussianSystem system(parsed.design, data.products, group,
                                       hgibbs::simd::widest_kernels(most_lanes));
-  auto state = Rcpp::as<hgibbs::State>(blocks);
-  hgibbs::Values own;
-  for (const hgibbs::Index i : hgibbs::marginal_coordinates(parsed, group)) {
-    own.push_back(state.at(parsed.coordinates_block()).at(i));
-  }
+  const auto state = Rcpp::as<hgibbs::State>(blocks);
   hgibbs::MarginalDensity density(data, system);
-  density.condition_on(state);
-  return density(own);
+  density.set_latents(state.at(parsed.latents_block()));
+  return density(state.at(parsed.coordinates_block()));
 }

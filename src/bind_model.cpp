@@ -98,7 +98,8 @@ Plan read_plan(const List& plan) {
   Plan result;
   for (const List group : plan) {
     result.push_back({as<std::vector<Index>>(group["tiers"]),
-                      as<std::vector<Index>>(group["border"])});
+                      as<std::vector<Index>>(group["border"]),
+                      as<bool>(group["staged"])});
   }
   return result;
 }

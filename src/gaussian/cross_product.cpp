@@ -111,7 +111,13 @@ void CrossProduct::multiply(const Values& x, Values& product) const {
   const double* effects = x.data();
   const std::int32_t* source = sources_.data();
   const double* value = values_.data();
-  if (target_width_ * source_width_ > 1) {
+  if (target_width_ == 1 && source_width_ >= 8) {
+    sum_cells(product.data(), [=, width = source_width_](Index c) {
+      using Row = Eigen::Map<const Vector>;
+      return Row(value + c * width, width)
+          .dot(Row(effects + source[c] * width, width));
+    });
+  } else if (target_width_ * source_width_ > 1) {
     Index r = 0;
     double* out = product.data();
     for (; r + 4 <= target_width_; r += 4) multiply_rows<4>(r, effects, out);

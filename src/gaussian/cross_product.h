@@ -25,6 +25,20 @@ class CrossProduct {
     return values_[(cell * source_width_ + c) * target_width_ + r];
   }
 
+  // Calls visit(level, source level, r, c, value).
+  template <class Visit>
+  void for_each_entry(Visit visit) const {
+    for (const Index level : order_) {
+      for (Index cell = begin(level); cell < end(level); ++cell) {
+        for (Index c = 0; c < source_width_; ++c) {
+          for (Index r = 0; r < target_width_; ++r) {
+            visit(level, source_level(cell), r, c, at(cell, r, c));
+          }
+        }
+      }
+    }
+  }
+
   void multiply(const Values& x, Values& product) const;
 
  private:

@@ -23,6 +23,7 @@ Factorisation::Factorisation(const GaussianSystem& system)
 }
 
 void Factorisation::set_linear_term(const Effects& h) {
+  eliminated_ = false;
   pack(h, 1, linear_.data());
   for (const Index f : system_.group.border) {
     border_linear_.segment(system_.border_row(f), length(h[f])) =
@@ -32,28 +33,37 @@ void Factorisation::set_linear_term(const Effects& h) {
 
 double Factorisation::factorise(const EffectPrior& prior, double sigma) {
   sigma_ = sigma;
-  for (const Index f : system_.group.tiers) roots_[f] = prior.roots[f] / sigma;
+  eliminate_tiers(prior, sigma);
   for (const Index f : system_.group.border) {
     if (f != kCoefficients) roots_[f] = prior.roots[f] / sigma;
   }
-  const Index size = system_.layout.border_size;
-  double log_det =
-      system_.kernels->eliminate(elimination(), size + 1, update_.data());
   assemble_border();
-  add_border_prior(prior.coefficients);
-
-  auto root = border_.topLeftCorner(size, size);
-  if (!cholesky(root)) return kLogZero;
-  log_det += log_determinant(root);
-  solve_lower(root, &border_(0, size));
-  const double explained =
-      border_.col(size).head(size).squaredNorm() - border_(size, size);
-
-  const auto width = static_cast<double>(prior.coefficients.shift.size());
-  const double result = prior.coefficients.log_constant +
-                        width * std::log(sigma) +
-                        0.5 * (explained / square(sigma) - log_det);
+  const Index size = system_.layout.border_size;
+  double result = -0.5 * tiers_log_det_;
+  double explained = -border_(size, size);
+  if (size > 0) {
+    result += add_border_prior(prior.coefficients);
+    auto root = border_.topLeftCorner(size, size);
+    if (!cholesky(root)) return kLogZero;
+    solve_lower(root, &border_(0, size));
+    result -= 0.5 * log_determinant(root);
+    explained += border_.col(size).head(size).squaredNorm();
+  }
+  result += 0.5 * explained / square(sigma);
   return std::isfinite(result) ? result : kLogZero;
+}
+
+// A move of the border's variances alone finds this done already.
+void Factorisation::eliminate_tiers(const EffectPrior& prior, double sigma) {
+  for (const Index f : system_.group.tiers) {
+    if (eliminated_ && roots_[f] == prior.roots[f] / sigma) continue;
+    roots_[f] = prior.roots[f] / sigma;
+    eliminated_ = false;
+  }
+  if (eliminated_) return;
+  tiers_log_det_ = system_.kernels->eliminate(
+      elimination(), system_.layout.border_size + 1, update_.data());
+  eliminated_ = true;
 }
 
 void Factorisation::from_standard(Effects& x) {
@@ -111,7 +121,7 @@ void Factorisation::assemble_border() {
     border_(r, size) = border_(size, r) = border_linear_[r] + *update++;
   }
   border_(size, size) = *update;
-  if (length(system_.group.border) == 1) return;
+  if (length(system_.group.border) <= 1) return;
   apply_roots_to_border_columns();
   border_.transposeInPlace();
   apply_roots_to_border_columns();
@@ -134,7 +144,9 @@ void Factorisation::apply_roots_to_border_columns() {
   }
 }
 
-void Factorisation::add_border_prior(const CoefficientGaussian& coefficients) {
+// Gives the log of the prior's constant.
+double Factorisation::add_border_prior(
+    const CoefficientGaussian& coefficients) {
   const Index first = system_.border_row(kCoefficients);
   const Index width = coefficients.shift.size();
   const double variance = square(sigma_);
@@ -143,6 +155,8 @@ void Factorisation::add_border_prior(const CoefficientGaussian& coefficients) {
       variance * coefficients.precision;
   border_.col(first + width).segment(first, width) +=
       variance * coefficients.shift;
+  return coefficients.log_constant +
+         static_cast<double>(width) * std::log(sigma_);
 }
 
 void Factorisation::pack(const Effects& x, double scale, double* packed) const {

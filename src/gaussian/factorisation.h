@@ -36,10 +36,11 @@ class Factorisation {
   void from_standard(Effects& x);
 
  private:
+  void eliminate_tiers(const EffectPrior& prior, double sigma);
   simd::Elimination elimination();
   void assemble_border();
   void apply_roots_to_border_columns();
-  void add_border_prior(const CoefficientGaussian& coefficients);
+  double add_border_prior(const CoefficientGaussian& coefficients);
   void pack(const Effects& x, double scale, double* packed) const;
 
   const GaussianSystem& system_;
@@ -52,6 +53,8 @@ class Factorisation {
   simd::Buffer values_;
   simd::Buffer known_;
   Values update_;
+  bool eliminated_ = false;  // at roots_, and for the current linear term
+  double tiers_log_det_ = 0;
   Vector border_linear_;
   Matrix border_;  // the linear term is its last row and column
   Values border_values_;

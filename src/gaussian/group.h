@@ -11,8 +11,14 @@ namespace hgibbs {
 struct Group {
   // Each is nested in the next. They are eliminated level by level.
   std::vector<Index> tiers;
-  // The rest, which end with the coefficients, form one dense matrix.
+  // The rest form one dense matrix. If there are any, the last is the
+  // coefficients.
   std::vector<Index> border;
+  // Do the tiers' variances move given the border's effects? That is far
+  // cheaper, and mixes about as well when the tiers have many more levels.
+  bool staged = false;
+
+  Group tiers_alone() const { return {tiers, {}}; }
 
   std::vector<Index> factors() const {
     std::vector<Index> all = tiers;

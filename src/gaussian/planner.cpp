@@ -2,6 +2,7 @@
 // in the levels, and merges groups while better mixing repays a larger border.
 #include "gaussian/planner.h"
 
+#include <cmath>
 #include <optional>
 
 #include "gaussian/relations.h"
@@ -40,6 +41,8 @@ class Planner {
   Plan choose() {
     Plan plan = nested_lines();
     while (std::optional<Plan> better = best_merger(plan)) plan = *better;
+    for (Group& group : plan)
+      group.staged = staged_cost(group) < joint_cost(group);
     return plan;
   }
 
@@ -134,26 +137,71 @@ class Planner {
 
   // Of one visit to a group.
   double cost(const Group& group) const {
-    double variances = 1;
     double total = 0;
     for (const Index f : group.factors()) {
-      const double width = real(factors_[f].width);
-      if (f != kCoefficients) variances += width * (width + 1) / 2;
       total += kPerEffect * real(factors_[f].size());
       for (Index k = 0; k < length(factors_); ++k) {
-        if (group.contains(k)) continue;
-        total += kSparseOperation * real(relations_.cells(f, k)) * width *
-                 real(factors_[k].width);
+        if (!group.contains(k)) total += multiplication_cost(f, k);
       }
     }
-    return total + (2 + variances / 2) * factorisation_cost(group);
+    return total + std::min(joint_cost(group), staged_cost(group));
   }
 
-  double factorisation_cost(const Group& group) const {
-    double reach = 1;
-    for (const Index f : group.border) reach += real(factors_[f].size());
-    double total =
-        kPerFactorisation + kDenseOperation * square(reach) * (reach / 6 + 15);
+  double joint_cost(const Group& group) const {
+    return densities(group.factors()) *
+           (tiers_cost(group) + border_cost(group));
+  }
+
+  // Holding the border still hides some of what the tiers' levels say about
+  // their variances, and mixing slows in proportion.
+  double staged_cost(const Group& group) const {
+    double hidden = 0;
+    double work = 0;
+    for (const Index f : group.tiers) {
+      double explained = 0;
+      for (const Index k : group.border) {
+        explained += relations_.shared_dimensions(f, k);
+        work += multiplication_cost(f, k);
+      }
+      hidden = std::max(hidden, explained / real(factors_[f].size()));
+    }
+    if (group.tiers.empty() || hidden > 0.5) return HUGE_VAL;
+    const Group alone = group.tiers_alone();
+    work += densities(group.tiers) * (tiers_cost(alone) + border_cost(alone)) +
+            tiers_cost(group) + densities(group.border) * border_cost(group);
+    return work * (1 + hidden) / (1 - hidden);
+  }
+
+  // How many it takes to move these factors' variance parameters.
+  double densities(const Factors& moved) const {
+    double count = 0;
+    for (const Index f : moved) {
+      const double width = real(factors_[f].width);
+      if (f != kCoefficients) count += width * (width + 1) / 2;
+    }
+    return count == 0 ? 1 : 3 + count;
+  }
+
+  double multiplication_cost(Index f, Index k) const {
+    return kSparseOperation * real(relations_.cells(f, k)) *
+           real(factors_[f].width * factors_[k].width);
+  }
+
+  double border_order(const Group& group) const {
+    double order = 1;
+    for (const Index f : group.border) order += real(factors_[f].size());
+    return order;
+  }
+
+  double border_cost(const Group& group) const {
+    const double order = border_order(group);
+    return kPerFactorisation +
+           kDenseOperation * square(order) * (order / 6 + 15);
+  }
+
+  double tiers_cost(const Group& group) const {
+    double reach = border_order(group);
+    double total = 0;
     for (auto f = group.tiers.rbegin(); f != group.tiers.rend(); ++f) {
       const double width = real(factors_[*f].width);
       const double lanes =

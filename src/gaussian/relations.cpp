@@ -13,11 +13,33 @@ Design intercepts_only(Design design) {
   return design;
 }
 
+// As if each level's columns were orthogonal, which whitening makes nearly so.
+double sum_squared_correlations(const CrossProducts& products, Index f,
+                                Index k) {
+  const CrossProduct& left = products(f, f);
+  const CrossProduct& right = products(k, k);
+  double total = 0;
+  products(f, k).for_each_entry(
+      [&](Index level, Index other, Index r, Index c, double value) {
+        if (value == 0) return;
+        total += square(value) / left.at(left.begin(level), r, r) /
+                 right.at(right.begin(other), c, c);
+      });
+  return total;
+}
+
 }  // namespace
 
 Relations::Relations(const Design& design)
     : factor_count_(length(design.factors)),
-      counts_(intercepts_only(design), nullptr) {}
+      counts_(intercepts_only(design), nullptr) {
+  const CrossProducts products(design, nullptr);
+  for (Index f = 0; f < factor_count_; ++f) {
+    for (Index k = 0; k < factor_count_; ++k) {
+      shared_.push_back(sum_squared_correlations(products, f, k));
+    }
+  }
+}
 
 bool Relations::nested(Index child, Index parent) const {
   const Index cells = counts_(child, parent).cells();

@@ -1,4 +1,4 @@
-// How the grouping factors of a design overlap, from their levels alone.
+// How the grouping factors of a design overlap.
 #ifndef HGIBBS_GAUSSIAN_RELATIONS_H
 #define HGIBBS_GAUSSIAN_RELATIONS_H
 
@@ -21,6 +21,12 @@ class Relations {
   // effects were drawn in turn: their largest squared canonical correlation.
   double dependence(Index f, Index k) const;
 
+  // About how many of the dimensions that f's columns span are also spanned by
+  // k's: the sum of their squared canonical correlations.
+  double shared_dimensions(Index f, Index k) const {
+    return shared_[f * factor_count_ + k];
+  }
+
  private:
   Index finest_common_parent(Index f, Index k) const;
   Values sizes(Index factor) const;
@@ -28,6 +34,7 @@ class Relations {
 
   Index factor_count_;
   CrossProducts counts_;
+  Values shared_;
 };
 
 }  // namespace hgibbs

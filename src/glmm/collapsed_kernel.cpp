@@ -4,51 +4,77 @@
 
 namespace hgibbs {
 
-// A second pass takes the effective draws per sweep from about 0.6 to 0.9, for
-// less than the effects cost to draw; a third adds little.
-constexpr int kPasses = 2;
-
 CollapsedKernel::CollapsedKernel(const GaussianData& data, const Group& group,
                                  const simd::Kernels& kernels)
-    : system_(data.model.design, data.products, group, kernels),
-      factors_(group.factors()),
-      coordinates_(marginal_coordinates(data.model, group)) {}
+    : factors_(group.factors()) {
+  const Model& model = data.model;
+  std::vector<Index> outside;
+  for (Index k = 0; k < length(model.design.factors); ++k) {
+    if (!group.contains(k)) outside.push_back(k);
+  }
+  stages_.push_back(
+      {{model.design, data.products, group, kernels},
+       outside,
+       model.coordinates_of(group.staged ? group.border : factors_)});
+  if (group.staged) {
+    stages_.push_back(
+        {{model.design, data.products, group.tiers_alone(), kernels},
+         group.border,
+         model.coordinates_of(group.tiers)});
+  }
+  for (const FamilyParameter& sigma : model.family_parameters) {
+    stages_.back().coordinates.push_back(sigma.coordinate);
+  }
+}
 
-PseudoTarget CollapsedKernel::make_tuning(const GaussianData& /*data*/) const {
-  return PseudoTarget(length(coordinates_));
+CollapsedKernel::Tuning CollapsedKernel::make_tuning(
+    const GaussianData& /*data*/) const {
+  Tuning tuning;
+  for (const Stage& stage : stages_)
+    tuning.emplace_back(length(stage.coordinates));
+  return tuning;
 }
 
 CollapsedKernel::Scratch CollapsedKernel::make_scratch(
     const GaussianData& data) const {
-  return {MarginalDensity(data, system_), QuantileSlice(length(coordinates_)),
-          Values(coordinates_.size())};
+  Scratch scratch;
+  for (const Stage& stage : stages_) {
+    scratch.push_back({{data, stage.system.group.factors(), stage.given},
+                       {data, stage.system},
+                       {stage.coordinates, data.model.coordinate_count}});
+  }
+  return scratch;
 }
 
 void CollapsedKernel::step(const GaussianData& data, State& state,
                            const Tuning& tuning, Scratch& scratch,
                            Rng& rng) const {
-  auto& [density, slice, own] = scratch;
-  Values& all = state[data.model.coordinates_block()];
-  gather(all, own);
-  density.condition_on(state);
-  for (int i = 0; i < kPasses; ++i) slice.update(own, tuning, density, rng);
-  for (Index i = 0; i < length(own); ++i) all[coordinates_[i]] = own[i];
+  const ResponseSums* response = &data.sums;
+  for (StageScratch& stage : scratch) {
+    if (!stage.conditioning.has_outside()) continue;
+    response = &stage.conditioning.apply(*response, state);
+    stage.density.set_response(*response);
+  }
+  StageScratch& whole = scratch.front();
+  whole.density.set_latents(state[data.model.latents_block()]);
 
+  for (Index s = length(scratch) - 1; s >= 0; --s) {
+    scratch[s].slice.update(state[data.model.coordinates_block()], tuning[s],
+                            scratch[s].density, rng);
+  }
   for (const Index f : factors_) {
     fill_standard_normal(state[f].data(), length(state[f]), rng);
   }
-  density.draw_effects(own, state);
+  whole.density.draw_effects(state);
+  whole.conditioning.record(state);
 }
 
 void CollapsedKernel::adapt(const GaussianData& data, const State& state,
-                            Tuning& tuning, Scratch& scratch,
-                            Warmup warmup) const {
-  gather(state[data.model.coordinates_block()], scratch.own);
-  tuning.learn(scratch.own, warmup);
-}
-
-void CollapsedKernel::gather(const Values& all, Values& own) const {
-  for (Index i = 0; i < length(own); ++i) own[i] = all[coordinates_[i]];
+                            Tuning& tuning, Scratch& scratch, Warmup warmup) {
+  for (Index s = 0; s < length(scratch); ++s) {
+    scratch[s].slice.learn(state[data.model.coordinates_block()], tuning[s],
+                           warmup);
+  }
 }
 
 }  // namespace hgibbs

@@ -1,6 +1,7 @@
 #include "glmm/conditioning.h"
 
 #include <cmath>
+#include <utility>
 
 namespace hgibbs {
 namespace {
@@ -16,33 +17,35 @@ double dot(const Values& a, const Values& b) {
 
 }  // namespace
 
-Conditioning::Conditioning(const GaussianData& data, const Group& group)
+Conditioning::Conditioning(const GaussianData& data, std::vector<Index> inside,
+                           std::vector<Index> outside)
     : data_(data),
-      inside_(group.factors()),
-      pulls_(data.linear.size()),
-      linear_(data.linear),
-      squares_(data.squares) {
-  for (Index k = 0; k < length(linear_); ++k) {
-    if (group.contains(k)) continue;
-    outside_.push_back(k);
-    pulls_[k].resize(linear_.size());
-    for (const Index f : inside_) pulls_[k][f].resize(linear_[f].size());
+      inside_(std::move(inside)),
+      outside_(std::move(outside)),
+      pulls_(data.sums.linear.size()) {
+  if (has_outside()) sums_ = data.sums;
+  for (const Index k : outside_) {
+    pulls_[k].resize(pulls_.size());
+    for (const Index f : inside_) pulls_[k][f] = data.sums.linear[f];
   }
 }
 
-void Conditioning::refresh(State& state) {
+const ResponseSums& Conditioning::apply(const ResponseSums& response,
+                                        State& state) {
+  if (!has_outside()) return response;
   for (const Index f : inside_) {
-    linear_[f] = data_.linear[f];
+    sums_.linear[f] = response.linear[f];
     for (const Index k : outside_) {
       data_.products(f, k).multiply(state[k], pulls_[k][f]);
-      as_vector(linear_[f]) -= as_vector(pulls_[k][f]);
+      as_vector(sums_.linear[f]) -= as_vector(pulls_[k][f]);
     }
   }
-  squares_ = data_.squares;
+  sums_.squares = response.squares;
   for (const Index k : outside_) {
-    squares_ -= 2 * dot(state[k], data_.linear[k]);
-    for (const Index l : outside_) squares_ += overlap(state, k, l);
+    sums_.squares -= 2 * dot(state[k], response.linear[k]);
+    for (const Index l : outside_) sums_.squares += overlap(state, k, l);
   }
+  return sums_;
 }
 
 void Conditioning::record(State& state) const {
@@ -58,7 +61,7 @@ void Conditioning::record(State& state) const {
 double Conditioning::overlap(State& state, Index k, Index l) {
   double& known = entry(data_.model, state, k, l);
   if (std::isnan(known)) {
-    Values& product = linear_[k];  // free, since k is outside
+    Values& product = sums_.linear[k];  // free, since k is outside
     data_.products(k, l).multiply(state[l], product);
     known = dot(state[k], product);
   }

@@ -14,14 +14,15 @@ namespace hgibbs {
 
 class Conditioning {
  public:
-  Conditioning(const GaussianData& data, const Group& group);
+  Conditioning(const GaussianData& data, std::vector<Index> inside,
+               std::vector<Index> outside);
 
   bool has_outside() const { return !outside_.empty(); }
-  const Effects& linear() const { return linear_; }
-  double squares() const { return squares_; }
 
-  // Before the group's effects are drawn, and after.
-  void refresh(State& state);
+  // Takes the outside effects off a response.
+  const ResponseSums& apply(const ResponseSums& response, State& state);
+
+  // Call this once the inside effects have been drawn.
   void record(State& state) const;
 
  private:
@@ -31,8 +32,7 @@ class Conditioning {
   std::vector<Index> inside_;
   std::vector<Index> outside_;
   std::vector<Effects> pulls_;  // C_fk x_k, by k outside and then f inside
-  Effects linear_;
-  double squares_;
+  ResponseSums sums_;
 };
 
 }  // namespace hgibbs

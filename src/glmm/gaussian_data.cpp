@@ -8,11 +8,11 @@ GaussianData::GaussianData(const Model& source)
   for (Index i = 0; i < model.design.rows; ++i) {
     const double weight = or_one(model.weights, i);
     weighted[i] = weight * model.response[i];
-    squares += weighted[i] * model.response[i];
+    sums.squares += weighted[i] * model.response[i];
     total_weight += weight;
     rows += weight > 0 ? 1 : 0;
   }
-  linear = sum_by_level(model.design, weighted);
+  sums.linear = sum_by_level(model.design, weighted);
 }
 
 }  // namespace hgibbs

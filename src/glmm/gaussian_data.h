@@ -7,13 +7,18 @@
 
 namespace hgibbs {
 
+// The log likelihood is (linear'x - x'Cx / 2 - squares / 2) / sigma^2.
+struct ResponseSums {
+  Effects linear;      // Z'Wy
+  double squares = 0;  // y'Wy
+};
+
 struct GaussianData {
   explicit GaussianData(const Model& source);
 
   const Model& model;
-  CrossProducts products;  // Z'WZ
-  Effects linear;          // Z'Wy
-  double squares = 0;      // y'Wy
+  CrossProducts products;  // C = Z'WZ
+  ResponseSums sums;
   double total_weight = 0;
   double rows = 0;  // of positive weight
 };

@@ -5,17 +5,6 @@
 
 namespace hgibbs {
 
-std::vector<Index> term_coordinates(const Model& model, const Group& group) {
-  std::vector<Index> chosen;
-  for (const Term& term : model.terms) {
-    if (!group.contains(term.factor)) continue;
-    for (Index i = 0; i < coordinate_count(term.width()); ++i) {
-      chosen.push_back(term.first_coordinate + i);
-    }
-  }
-  return chosen;
-}
-
 GroupPrior::GroupPrior(const Model& model, const Group& group) : model_(model) {
   for (const Term& term : model.terms) {
     if (!group.contains(term.factor)) continue;
@@ -32,9 +21,10 @@ void GroupPrior::set_latents(const Values& precisions) {
   model_.coefficient_prior.given_latents(precisions, effects_.coefficients);
 }
 
-double GroupPrior::set_coordinates(const double* coordinates) {
+double GroupPrior::set_coordinates(const Values& all) {
   double total = 0;
   for (auto& [term, covariance, known, log_density] : terms_) {
+    const double* coordinates = &all[term->first_coordinate];
     if (!std::equal(known.begin(), known.end(), coordinates)) {
       std::copy_n(coordinates, known.size(), known.begin());
       covariance.set(coordinates);
@@ -44,7 +34,6 @@ double GroupPrior::set_coordinates(const double* coordinates) {
           covariance.root;
     }
     total += log_density;
-    coordinates += known.size();
   }
   return total;
 }

@@ -1,5 +1,4 @@
-// The prior of one group's effects and variance parameters, as a function of
-// that group's own coordinates.
+// The prior of one group's effects and variance parameters.
 #ifndef HGIBBS_GLMM_GROUP_PRIOR_H
 #define HGIBBS_GLMM_GROUP_PRIOR_H
 
@@ -7,18 +6,14 @@
 
 namespace hgibbs {
 
-// Which of the model's coordinates belong to a group's terms, in order.
-std::vector<Index> term_coordinates(const Model& model, const Group& group);
-
 class GroupPrior {
  public:
   GroupPrior(const Model& model, const Group& group);
 
   void set_latents(const Values& precisions);
 
-  // Takes coordinates in the order of term_coordinates(), and gives their log
-  // prior density.
-  double set_coordinates(const double* coordinates);
+  // Gives the log prior density of those that belong to the group's terms.
+  double set_coordinates(const Values& all);
 
   const EffectPrior& effects() const { return effects_; }
   double largest_sd() const;

@@ -14,36 +14,25 @@ constexpr double kLostInRounding = 2e15;
 
 }  // namespace
 
-std::vector<Index> marginal_coordinates(const Model& model,
-                                        const Group& group) {
-  std::vector<Index> chosen = term_coordinates(model, group);
-  for (const FamilyParameter& sigma : model.family_parameters) {
-    chosen.push_back(sigma.coordinate);
-  }
-  return chosen;
-}
-
 MarginalDensity::MarginalDensity(const GaussianData& data,
                                  const GaussianSystem& system)
     : data_(data),
-      conditioning_(data, system.group),
       prior_(data.model, system.group),
       factorisation_(system),
-      latest_(marginal_coordinates(data.model, system.group).size()) {
-  factorisation_.set_linear_term(data.linear);
+      latest_(data.model.coordinate_count) {
+  set_response(data.sums);
 }
 
-void MarginalDensity::condition_on(State& state) {
-  if (conditioning_.has_outside()) {
-    conditioning_.refresh(state);
-    factorisation_.set_linear_term(conditioning_.linear());
-    current_ = false;
-  }
-  const Values& latents = state[data_.model.latents_block()];
-  if (!latents.empty()) {
-    prior_.set_latents(latents);
-    current_ = false;
-  }
+void MarginalDensity::set_response(const ResponseSums& sums) {
+  factorisation_.set_linear_term(sums.linear);
+  squares_ = sums.squares;
+  current_ = false;
+}
+
+void MarginalDensity::set_latents(const Values& precisions) {
+  if (precisions.empty()) return;
+  prior_.set_latents(precisions);
+  current_ = false;
 }
 
 double MarginalDensity::operator()(const Values& coordinates) {
@@ -56,24 +45,24 @@ double MarginalDensity::operator()(const Values& coordinates) {
 }
 
 double MarginalDensity::evaluate(const Values& coordinates) {
-  double total = prior_.set_coordinates(coordinates.data());
+  double total = prior_.set_coordinates(coordinates);
   for (const FamilyParameter& sigma : data_.model.family_parameters) {
-    const double log_sigma = coordinates.back();
+    const double log_sigma = coordinates[sigma.coordinate];
     sigma_ = std::exp(log_sigma);
     total += sigma.prior.log_density(sigma_, log_sigma) +
              (1 - data_.rows) * log_sigma;
   }
-  cancellation_ = std::max(data_.squares,
+  cancellation_ = std::max(data_.sums.squares,
                            data_.total_weight * square(prior_.largest_sd())) /
                   square(sigma_);
   if (cancellation_ > kLostInRounding) return kLogZero;
   total += factorisation_.factorise(prior_.effects(), sigma_) -
-           0.5 * conditioning_.squares() / square(sigma_);
+           0.5 * squares_ / square(sigma_);
   return std::isfinite(total) ? total : kLogZero;
 }
 
-void MarginalDensity::draw_effects(const Values& coordinates, State& state) {
-  if ((*this)(coordinates) == kLogZero) {
+void MarginalDensity::draw_effects(State& state) {
+  if ((*this)(state[data_.model.coordinates_block()]) == kLogZero) {
     throw Refusal(
         "The posterior density cannot be computed where a chain stands. Look "
         "for starting values or priors far from the scale of the data.");
@@ -85,7 +74,6 @@ void MarginalDensity::draw_effects(const Values& coordinates, State& state) {
         "each group.");
   }
   factorisation_.from_standard(state);
-  conditioning_.record(state);
 }
 
 }  // namespace hgibbs

@@ -40,6 +40,18 @@ struct Model {
   std::vector<FamilyParameter> family_parameters;
   Index coordinate_count;
 
+  std::vector<Index> coordinates_of(const std::vector<Index>& factors) const {
+    std::vector<Index> chosen;
+    for (const Term& term : terms) {
+      if (std::count(factors.begin(), factors.end(), term.factor) == 0)
+        continue;
+      for (Index i = 0; i < hgibbs::coordinate_count(term.width()); ++i) {
+        chosen.push_back(term.first_coordinate + i);
+      }
+    }
+    return chosen;
+  }
+
   // A chain's state holds each factor's effects, and then these blocks.
   // The variance parameters, term by term, then the family's:
   Index coordinates_block() const { return length(design.factors); }

@@ -144,11 +144,12 @@ class Rows {
 // Calls action(rows) with the most specific Rows that suit the tier.
 template <class Action>
 inline void with_rows(const Tier& tier, Action& action) {
+  if (tier.width == 1 && tier.reach == 2) return action(Rows<1, 2>(tier));
   if (tier.width == 1 && tier.reach == 3) return action(Rows<1, 3>(tier));
   if (tier.width == 1 && tier.reach == 4) return action(Rows<1, 4>(tier));
   if (tier.width == 1 && tier.reach == 5) return action(Rows<1, 5>(tier));
-  if (tier.width == 1 && tier.reach == 6) return action(Rows<1, 6>(tier));
   if (tier.width == 1) return action(Rows<1, 0>(tier));
+  if (tier.width == 2 && tier.reach == 3) return action(Rows<2, 3>(tier));
   if (tier.width == 2) return action(Rows<2, 0>(tier));
   if (tier.width == 3) return action(Rows<3, 0>(tier));
   if (tier.width == 4) return action(Rows<4, 0>(tier));

@@ -42,7 +42,7 @@ class PseudoTarget {
  public:
   // Wide, and a coordinate at a time: slow, but it finds the target from
   // anywhere.
-  explicit PseudoTarget(Index dimension);
+  explicit PseudoTarget(Index dimension = 0);
 
   void learn(const Values& x, Warmup warmup);
 

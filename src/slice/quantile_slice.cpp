@@ -1,57 +1,78 @@
 #include "slice/quantile_slice.h"
 
+#include <array>
+#include <utility>
+
 namespace hgibbs {
 namespace {
 
-// A standard value is z = kSpread v / (1 - v^2)^(1/4), for v uniform on (-1,
-// 1). That is a little wider than a normal, has the tails of a t with 4 degrees
-// of freedom, and takes only square roots in either direction.
-constexpr double kSpread = 1.5;
+// A standard value is spread * t, with t = v / (1 - v^2)^(1/4) for v uniform on
+// (-1, 1). At a spread of 1.25 that is close to a normal, but with the tails of
+// a Student t on 4 degrees of freedom, and it takes only square roots.
+//
+// An update makes a pass at each spread. The wide one reaches what the fit left
+// out, and the two give about 0.9 effective draws, where one gives 0.6.
+constexpr std::array<double, 2> kSpreads{2, 1.4};
 // By then the cube has shrunk to the current point, within rounding.
 constexpr int kMostTries = 200;
 
-double to_cube(double z) {
-  const double t = z / kSpread;
+double to_cube(double t) {
   return t * std::sqrt(2 / (t * t + std::sqrt(square(t * t) + 4)));
 }
 
-// Gives z, and multiplies `slope` by dz/dv, up to a constant.
+// Gives t, and multiplies `slope` by dt/dv, up to a constant.
 double from_cube(double v, double& slope) {
   const double room = (1 - v) * (1 + v);
   const double stretch = 1 / std::sqrt(std::sqrt(room));
   slope *= (1 + room) * stretch / room;
-  return kSpread * v * stretch;
+  return v * stretch;
 }
 
 }  // namespace
 
-QuantileSlice::QuantileSlice(Index dimension)
-    : sides_(dimension), warped_(dimension), tried_(dimension) {}
+QuantileSlice::QuantileSlice(std::vector<Index> moved, Index length_of_x)
+    : moved_(std::move(moved)),
+      sides_(moved_.size()),
+      warped_(moved_.size()),
+      tried_(length_of_x) {}
 
 void QuantileSlice::update(Values& x, const PseudoTarget& pseudo,
                            LogDensity& log_density, Rng& rng) {
-  double current = log_density(x);
-  for (Index j = 0; j < length(x); ++j) {
-    warped_[j] = pseudo.warps()[j].forward(x[j]);
+  if (moved_.empty()) return;
+  current_ = log_density(x);
+  for (Index j = 0; j < length(moved_); ++j) {
+    warped_[j] = pseudo.warps()[j].forward(x[moved_[j]]);
   }
-  for (const SliceBlock& block : pseudo.blocks()) {
-    const double level =
-        current + enter_cube(x, pseudo, block) + std::log(rng.uniform());
-    tried_ = x;
-    for (int i = 0; i < kMostTries; ++i) {
-      const double log_jacobian = propose(pseudo, block, rng);
-      const double found =
-          std::isfinite(log_jacobian) ? log_density(tried_) : kLogZero;
-      if (found + log_jacobian > level) {
-        x = tried_;
-        current = found;
-        break;
-      }
-      shrink(block.size);
+  for (const double spread : kSpreads) {
+    spread_ = spread;
+    for (const SliceBlock& block : pseudo.blocks()) {
+      move_block(x, pseudo, block, log_density, rng);
     }
-    for (Index j = block.first; j < block.first + block.size; ++j) {
-      warped_[j] = pseudo.warps()[j].forward(x[j]);
-    }
+  }
+}
+
+void QuantileSlice::learn(const Values& x, PseudoTarget& pseudo,
+                          Warmup warmup) {
+  for (Index j = 0; j < length(moved_); ++j) warped_[j] = x[moved_[j]];
+  pseudo.learn(warped_, warmup);
+}
+
+void QuantileSlice::move_block(Values& x, const PseudoTarget& pseudo,
+                               const SliceBlock& block, LogDensity& log_density,
+                               Rng& rng) {
+  const double level =
+      current_ + enter_cube(x, pseudo, block) + std::log(rng.uniform());
+  tried_ = x;
+  for (int i = 0; i < kMostTries; ++i, shrink(block.size)) {
+    const double log_jacobian = propose(pseudo, block, rng);
+    if (!std::isfinite(log_jacobian)) continue;
+    const double found = log_density(tried_);
+    if (!(found + log_jacobian > level)) continue;
+    x = tried_;
+    current_ = found;
+    for (Index k = 0; k < block.size; ++k)
+      warped_[block.first + k] = sides_[k].warped;
+    return;
   }
 }
 
@@ -62,13 +83,13 @@ double QuantileSlice::enter_cube(const Values& x, const PseudoTarget& pseudo,
   double log_jacobian = 0;
   for (Index i = 0; i < block.size; ++i) {
     double z = 0;
-    for (Index j = 0; j < length(x); ++j) {
+    for (Index j = 0; j < length(moved_); ++j) {
       z += block.whiten[j * block.size + i] * (warped_[j] - pseudo.mean()[j]);
     }
-    const double v = to_cube(z);
-    sides_[i] = {-1, 1, v, v, from_cube(v, slope), 0};
+    const double v = to_cube(z / spread_);
+    sides_[i] = {-1, 1, v, v, from_cube(v, slope), 0, 0};
     const Index j = block.first + i;
-    log_jacobian += pseudo.warps()[j].log_jacobian(x[j]);
+    log_jacobian += pseudo.warps()[j].log_jacobian(x[moved_[j]]);
   }
   return log_jacobian + std::log(slope);
 }
@@ -79,7 +100,7 @@ double QuantileSlice::propose(const PseudoTarget& pseudo,
   for (Index i = 0; i < block.size; ++i) {
     Side& side = sides_[i];
     side.tried = side.low + rng.uniform() * (side.high - side.low);
-    side.change = from_cube(side.tried, slope) - side.standard;
+    side.change = spread_ * (from_cube(side.tried, slope) - side.standard);
   }
   double log_jacobian = std::log(slope);
   for (Index i = 0; i < block.size; ++i) {
@@ -88,8 +109,9 @@ double QuantileSlice::propose(const PseudoTarget& pseudo,
     for (Index k = 0; k < block.size; ++k) {
       w += block.root[k * block.size + i] * sides_[k].change;
     }
-    tried_[j] = pseudo.warps()[j].backward(w);
-    log_jacobian += pseudo.warps()[j].log_jacobian(tried_[j]);
+    sides_[i].warped = w;
+    tried_[moved_[j]] = pseudo.warps()[j].backward(w);
+    log_jacobian += pseudo.warps()[j].log_jacobian(tried_[moved_[j]]);
   }
   return log_jacobian;
 }

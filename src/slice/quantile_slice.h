@@ -19,11 +19,12 @@ class LogDensity {
 
 class QuantileSlice {
  public:
-  explicit QuantileSlice(Index dimension);
+  // It moves these elements of a vector, and leaves the others alone.
+  QuantileSlice(std::vector<Index> moved, Index length_of_x);
 
-  // Moves each block of x once.
   void update(Values& x, const PseudoTarget& pseudo, LogDensity& log_density,
               Rng& rng);
+  void learn(const Values& x, PseudoTarget& pseudo, Warmup warmup);
 
  private:
   // One coordinate of the cube (-1, 1)^size.
@@ -32,15 +33,21 @@ class QuantileSlice {
     double high;
     double current;
     double tried;
-    double standard;  // the current point's standard value
-    double change;    // the tried point's, less that
+    double standard;  // t at the current point
+    double change;    // in the standard value, from there to the tried point
+    double warped;    // at the tried point
   };
 
+  void move_block(Values& x, const PseudoTarget& pseudo,
+                  const SliceBlock& block, LogDensity& log_density, Rng& rng);
   double enter_cube(const Values& x, const PseudoTarget& pseudo,
                     const SliceBlock& block);
   double propose(const PseudoTarget& pseudo, const SliceBlock& block, Rng& rng);
   void shrink(Index size);
 
+  std::vector<Index> moved_;
+  double current_ = 0;  // the log density at x
+  double spread_ = 1;
   std::vector<Side> sides_;
   Values warped_;
   Values tried_;

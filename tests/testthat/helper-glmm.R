@@ -54,5 +54,7 @@ difference_scores <- function(a, b, columns = seq_len(coda::nvar(a))) {
 
 # Each argument is a group: a list of its tiers and of its border.
 forced_plan <- function(...) {
-  lapply(list(...), function(x) list(tiers = x[[1]], border = c(x[[2]], 0)))
+  lapply(list(...), function(x) {
+    list(tiers = x[[1]], border = c(x[[2]], 0), staged = FALSE)
+  })
 }

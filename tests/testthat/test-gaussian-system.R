@@ -71,7 +71,7 @@ test_that("every instruction set gives the same draws, to rounding", {
 
 plan_of <- function(formula, data) {
   fit <- short_fit(formula, data, draws = 1, chains = 1, warmup = 0)
-  lapply(fit_record(fit)$model$plan, function(x) sort(unname(unlist(x)))[-1])
+  lapply(fit_record(fit)$model$plan, function(x) sort(c(x$tiers, x$border))[-1])
 }
 
 test_that("the planner splits large crossed factors, and not nested ones", {

@@ -7,6 +7,11 @@ literal <- list(
   sd = prior_exponential(1), sigma = prior_gamma(3, 3)
 )
 
+expect_exact <- function(fit, plan) {
+  expect_within_error(geweke_scores(fit, plan))
+  expect_within_error(geweke_scores(fit, lapply(plan, replace, "staged", TRUE)))
+}
+
 test_that("the sweep is exact without group terms", {
   fit <- short_fit(y ~ x + z, design, prior = list(b_x = prior_cauchy(1, 0.5)))
   expect_within_error(geweke_scores(fit))
@@ -14,7 +19,7 @@ test_that("the sweep is exact without group terms", {
 
 test_that("the sweep is exact for one factor, under the default priors", {
   fit <- short_fit(y ~ x + (x + z | inner), design, weights = w, offset = z)
-  expect_within_error(geweke_scores(fit))
+  expect_exact(fit, forced_plan(list(1, NULL)))
 })
 
 test_that("the sweep is exact before any tuning", {
@@ -25,7 +30,7 @@ test_that("the sweep is exact before any tuning", {
 test_that("the sweep is exact with known standard errors", {
   fit <- short_fit(y ~ x + (x || inner) + (1 | a), design, se = w)
   plan <- forced_plan(list(1, NULL), list(2, NULL))
-  expect_within_error(geweke_scores(fit, plan))
+  expect_exact(fit, plan)
 })
 
 test_that("the sweep is exact for nested tiers with slopes", {
@@ -35,12 +40,12 @@ test_that("the sweep is exact for nested tiers with slopes", {
       sd_outer = prior_inv_wishart(4, matrix(c(2, 0.5, 0.5, 1), 2))
     ))
   )
-  expect_within_error(geweke_scores(fit, forced_plan(list(1:3, NULL))))
+  expect_exact(fit, forced_plan(list(1:3, NULL)))
 })
 
 test_that("the sweep is exact with crossed factors in the border", {
   fit <- short_fit(y ~ x + (1 | inner) + (x | a) + (1 | outer), design)
-  expect_within_error(geweke_scores(fit, forced_plan(list(1, 2:3))))
+  expect_exact(fit, forced_plan(list(1, 2:3)))
 })
 
 test_that("the sweep is exact for a split plan with slopes", {
@@ -48,7 +53,7 @@ test_that("the sweep is exact for a split plan with slopes", {
     weights = w
   )
   plan <- forced_plan(list(c(1, 3), NULL), list(2, NULL))
-  expect_within_error(geweke_scores(fit, plan))
+  expect_exact(fit, plan)
 })
 
 test_that("the sweep is exact for three groups", {
@@ -56,7 +61,7 @@ test_that("the sweep is exact for three groups", {
     prior = literal
   )
   plan <- forced_plan(list(1, NULL), list(2, 4), list(3, NULL))
-  expect_within_error(geweke_scores(fit, plan))
+  expect_exact(fit, plan)
 })
 
 test_that("the sweep is exact for groups that share a factor", {
@@ -64,7 +69,7 @@ test_that("the sweep is exact for groups that share a factor", {
     prior = list(sd = prior_normal(0.5, 1), sigma = prior_cauchy(0, 1))
   )
   plan <- forced_plan(list(1:2, NULL), list(c(1, 3), NULL))
-  expect_within_error(geweke_scores(fit, plan))
+  expect_exact(fit, plan)
 })
 
 test_that("the test fails when the sampler's likelihood is 10% off", {
