@@ -70,7 +70,10 @@ index_label <- function(labels) {
 
 #' The names of the group effects, such as `r_Subject[308,Intercept]`
 #' @noRd
-effect_names <- function(model) {
+effect_names <- function(model) UseMethod("effect_names")
+
+#' @rawNamespace S3method(effect_names, default, group_effect_names)
+group_effect_names <- function(model) {
   groups <- make.unique(plain_label(names(model$groups)))
   unlist(lapply(seq_along(groups), function(f) {
     levels <- make.unique(index_label(model$groups[[f]]$labels))
