@@ -10,63 +10,119 @@
 #' @noRd
 capture_objects <- function(expressions, env, masked = character(),
                             captured = new.env(parent = globalenv())) {
-  copies <- list(list(source = env, target = captured))
-
-  copy_reached <- function(code, source, target, masked) {
-    reached <- names_reached(code)
-    for (name in setdiff(reached$variables, masked)) {
-      copy_one(name, source, target, "any")
-    }
-    for (name in reached$functions) copy_one(name, source, target, "function")
-  }
-
-  copy_one <- function(name, source, target, mode) {
-    if (exists(name, target, inherits = FALSE)) {
-      return()
-    }
-    # A name may be a missing argument of the caller that the code never reads.
-    value <- tryCatch(get0(name, source, mode), error = function(e) NULL)
-    if (is.null(value) || identical(value, baseenv()[[name]])) {
-      return()
-    }
-    target[[name]] <- value # first, so that a recursive function ends the walk
-    if (holds_frame(value)) target[[name]] <- rehome(value)
-  }
-
-  rehome <- function(closure) {
-    source <- environment(closure)
-    copy <- Find(function(x) identical(x$source, source), copies)
-    if (is.null(copy)) {
-      copy <- list(source = source, target = new.env(parent = globalenv()))
-      copies[[length(copies) + 1]] <<- copy
-    }
-    code <- c(as.list(formals(closure)), body(closure))
-    copy_reached(code, source, copy$target, names(formals(closure)))
-    closure <- utils::removeSource(closure)
-    environment(closure) <- copy$target
-    closure
-  }
-
-  copy_reached(expressions, env, captured, masked)
+  homes <- new_homes(list(list(source = env, target = captured)))
+  copy_reached(expressions, env, captured, masked, homes)
   captured
 }
 
-holds_frame <- function(x) {
-  typeof(x) == "closure" && !isNamespace(environment(x))
+#' A value whose functions and formulas hold only what they reach
+#' @noRd
+without_frames <- function(value, homes = new_homes()) {
+  if (typeof(value) == "closure" || inherits(value, "formula")) {
+    return(rehome(value, homes))
+  }
+  if (typeof(value) != "list") {
+    return(value)
+  }
+  inner <- unclass(value)
+  nested <- vapply(inner, is.recursive, NA)
+  if (!any(nested)) {
+    return(value)
+  }
+  inner[nested] <- lapply(inner[nested], without_frames, homes)
+  `oldClass<-`(inner, oldClass(value))
+}
+
+# Which environments have been copied, and to where. Functions that shared an
+# environment still do.
+new_homes <- function(copies = list()) list2env(list(copies = copies))
+
+home_of <- function(source, homes) {
+  copy <- Find(function(x) identical(x$source, source), homes$copies)
+  if (is.null(copy)) {
+    copy <- list(source = source, target = new.env(parent = topenv(source)))
+    homes$copies <- c(homes$copies, list(copy))
+  }
+  copy$target
+}
+
+rehome <- function(x, homes) {
+  source <- environment(x)
+  if (is.null(source) || isNamespace(source)) {
+    return(x)
+  }
+  if (is.function(x)) x <- utils::removeSource(x)
+  code <- if (is.function(x)) c(as.list(formals(x)), body(x)) else list(x)
+  own <- if (is.function(x)) names(formals(x))
+  environment(x) <- home_of(source, homes)
+  copy_reached(code, source, environment(x), own, homes)
+  x
+}
+
+copy_reached <- function(code, source, target, masked, homes) {
+  reached <- names_reached(code)
+  for (name in setdiff(reached$variables, masked)) {
+    copy_object(name, "any", source, target, homes)
+  }
+  for (name in reached$functions) {
+    copy_object(name, "function", source, target, homes)
+  }
+}
+
+copy_object <- function(name, mode, source, target, homes) {
+  if (exists(name, target, inherits = FALSE)) {
+    return()
+  }
+  # The name may be unbound, or a missing argument that the code never reads.
+  found <- tryCatch(list(get(name, source, mode = mode)), error = \(e) NULL)
+  if (is.null(found) || is_base_function(found[[1]], name) ||
+    is_native_symbol(found[[1]], name, target)) {
+    return()
+  }
+  target[[name]] <- found[[1]] # first, so that recursion ends the walk
+  target[[name]] <- without_frames(found[[1]], homes)
+}
+
+is_base_function <- function(value, name) {
+  is.function(value) && identical(value, baseenv()[[name]])
+}
+
+# A package's own entry point is a pointer, and its namespace supplies it again.
+is_native_symbol <- function(value, name, target) {
+  inherits(value, "NativeSymbolInfo") && exists(name, parent.env(target))
 }
 
 #' The names that a list of language objects reads, and those that it calls
 #' @noRd
 names_reached <- function(code) {
-  whole <- as.call(c(quote(`{`), unname(code)))
-  variables <- all.vars(whole)
-  every <- all.names(whole)
-  as_variable <- all.names(whole, functions = FALSE)
-  distinct <- unique(every)
-  uses <- function(found) tabulate(match(found, distinct), length(distinct))
-  functions <- distinct[uses(every) > uses(as_variable)]
+  variables <- functions <- character()
+  # A level at a time, since a long formula is too deep for recursion.
+  while (length(code) > 0) {
+    variables <- c(variables, symbol_names(code))
+    calls <- lapply(Filter(is.call, code), evaluated_parts)
+    heads <- lapply(calls, `[[`, 1)
+    functions <- c(functions, symbol_names(heads))
+    code <- c(Filter(is.call, heads), do.call(c, lapply(calls, `[`, -1)))
+  }
   list(
-    variables = setdiff(variables, "..."),
+    variables = setdiff(variables, c("", "...")),
     functions = setdiff(functions, c("{", "(", "~", "+", "|"))
+  )
+}
+
+symbol_names <- function(code) {
+  vapply(Filter(is.symbol, code), as.character, "", USE.NAMES = FALSE)
+}
+
+# A call's function, and then those of its arguments that name objects.
+evaluated_parts <- function(call) {
+  parts <- as.list(unclass(call))
+  switch(if (is.symbol(parts[[1]])) as.character(parts[[1]]) else "",
+    `::` = ,
+    `:::` = parts[1],
+    `$` = ,
+    `@` = parts[1:2],
+    `function` = c(parts[1], as.list(parts[[2]]), parts[3]),
+    parts
   )
 }

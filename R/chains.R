@@ -7,6 +7,7 @@
 #   state    a numeric vector for each block
 #   tuning   a numeric vector for each kernel
 #   rng      its generator, as eight 32-bit numbers
+#   r_seed   its own `.Random.seed`, if its sampler calls R
 #   moments  each group effect's running mean and sum of squared deviations
 
 #' Make one call into C++ that advances every chain
@@ -37,10 +38,21 @@ new_chain <- function(state) {
 #' @return A fit.
 #' @noRd
 run_chains <- function(model, start, init, seed, settings, class) {
-  starts <- with_seed(seed, lapply(seq_len(settings$chains), function(chain) {
-    begun <- start(init_of_chain(init, chain, settings$chains))
+  starts <- start_chains(start, init, seed, settings$chains)
+  run_from_starts(model, starts, seed, settings, class)
+}
+
+#' For each of `chains` chains, a list of its `values` and its `chain`
+#' @inheritParams run_chains
+#' @noRd
+start_chains <- function(start, init, seed, chains) {
+  with_seed(seed, lapply(seq_len(chains), function(chain) {
+    begun <- start(init_of_chain(init, chain, chains))
     list(values = begun$values, chain = new_chain(begun$state))
   }))
+}
+
+run_from_starts <- function(model, starts, seed, settings, class) {
   record <- list(
     format_version = format_version, model = model,
     settings = c(settings, list(seed = seed)),
@@ -120,7 +132,11 @@ refuse_oversized <- function(draws, record) {
     refuse(
       "The draws would take ", count_of(round(gigabytes)), " GB, and the ",
       "limit is 16 GB. Keep fewer `draws`",
-      if (effects > 0) ", or use `keep_effects = \"auto\"`", "."
+      if (inherits(record$model, "hgibbs_blocks")) {
+        ", or name fewer blocks in `keep`"
+      } else if (effects > 0) {
+        ", or use `keep_effects = \"auto\"`"
+      }, "."
     )
   }
 }

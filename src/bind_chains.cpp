@@ -1,7 +1,9 @@
 #include "bind_chains.h"
 
 #include <cstdint>
+#include <string>
 
+#include "chain/chain.h"
 #include "chain/driver.h"
 
 namespace hgibbs {
@@ -12,16 +14,6 @@ using Rcpp::Named;
 
 std::int64_t as_count(SEXP x) {
   return static_cast<std::int64_t>(as<double>(x));
-}
-
-// R holds each 64-bit word as two doubles, high half first.
-Rng read_rng(const Values& halves) {
-  Rng::Words words{};
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    words[i] = static_cast<std::uint64_t>(halves.at(2 * i)) << 32U |
-               static_cast<std::uint64_t>(halves.at(2 * i + 1));
-  }
-  return Rng(words);
 }
 
 Values write_rng(const Rng& rng) {
@@ -49,25 +41,27 @@ Rcpp::NumericMatrix allocate(Index rows, Index columns) {
 }
 
 // The R objects that one chain writes to.
-struct Output {
+struct Results {
   Rcpp::NumericMatrix columns;
   Rcpp::NumericMatrix effects;
   Rcpp::NumericMatrix moments;
+  Rcpp::RObject r_seed;
 };
 
-Output make_output(const Sampler& sampler, const Rcpp::List& chain,
-                   const Rcpp::List& run) {
+Results make_output(const Sampler& sampler, const Rcpp::List& chain,
+                    const Rcpp::List& run) {
   const Index effects = sampler.effect_count();
-  Output output{allocate(as_count(run["draws"]), sampler.column_count()),
-                allocate(effects, as_count(run["effect_draws"])),
-                allocate(effects, 2)};
+  Results output{allocate(as_count(run["draws"]), sampler.column_count()),
+                 allocate(effects, as_count(run["effect_draws"])),
+                 allocate(effects, 2),
+                 sampler.calls_r() ? SEXP(chain["r_seed"]) : R_NilValue};
   auto moments = as<Values>(chain["moments"]);
   moments.resize(2 * effects);  // a new chain has none, and starts from zeros
   std::copy(moments.begin(), moments.end(), output.moments.begin());
   return output;
 }
 
-Storage storage_of(Output& output, std::int64_t effect_stride) {
+Storage storage_of(Results& output, std::int64_t effect_stride) {
   double* moments = output.moments.begin();
   return {output.columns.begin(),
           output.columns.nrow(),
@@ -77,23 +71,44 @@ Storage storage_of(Output& output, std::int64_t effect_stride) {
           moments + output.moments.nrow()};
 }
 
-Rcpp::List write_result(const Snapshot& snapshot, const Output& output) {
+Rcpp::List write_result(const Snapshot& snapshot, const Results& output) {
   const Rcpp::List chain = Rcpp::List::create(
       Named("sweeps") = static_cast<double>(snapshot.sweeps),
       Named("state") = snapshot.state, Named("tuning") = snapshot.tuning,
-      Named("rng") = write_rng(snapshot.rng),
+      Named("rng") = write_rng(snapshot.rng), Named("r_seed") = output.r_seed,
       Named("moments") = output.moments);
   return Rcpp::List::create(Named("chain") = chain,
                             Named("columns") = output.columns,
                             Named("effects") = output.effects);
 }
 
+void advance_or_explain(const Sampler& sampler, Chain& chain, Index number,
+                        std::int64_t sweeps) {
+  try {
+    chain.advance(sweeps);
+  } catch (const std::exception& error) {
+    throw Refusal(std::string(error.what()) + " (chain " +
+                  std::to_string(number + 1) + ", " + sampler.sweep_name() +
+                  " " + std::to_string(chain.sweeps() + 1) + ")");
+  }
+}
+
 }  // namespace
+
+// R holds each 64-bit word as two doubles, high half first.
+Rng read_rng(const Values& halves) {
+  Rng::Words words{};
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    words[i] = static_cast<std::uint64_t>(halves.at(2 * i)) << 32U |
+               static_cast<std::uint64_t>(halves.at(2 * i + 1));
+  }
+  return Rng(words);
+}
 
 Rcpp::List advance_chains(const Sampler& sampler, const Rcpp::List& chains,
                           const Rcpp::List& run) {
   const Schedule schedule{as_count(run["warmup"]), as_count(run["thin"])};
-  std::vector<Output> outputs;
+  std::vector<Results> outputs;
   std::vector<Chain> running;
   for (const Rcpp::List chain : chains) {
     outputs.push_back(make_output(sampler, chain, run));
@@ -102,8 +117,19 @@ Rcpp::List advance_chains(const Sampler& sampler, const Rcpp::List& chains,
         storage_of(outputs.back(), as_count(run["effect_stride"])));
   }
 
+  const auto advance = [&](Index c, std::int64_t sweeps) {
+    advance_or_explain(sampler, running[c], c, sweeps);
+  };
+  const auto advance_with_r = [&](Index c, std::int64_t sweeps) {
+    Rcpp::Environment global = Rcpp::Environment::global_env();
+    global.assign(".Random.seed", outputs[c].r_seed);
+    advance(c, sweeps);
+    outputs[c].r_seed = global.get(".Random.seed");
+  };
   const Rcpp::Function show_progress = run["show_progress"];
-  advance_in_rounds(running, as_count(run["sweeps"]), as<int>(run["cores"]),
+  advance_in_rounds(length(running), as_count(run["sweeps"]),
+                    sampler.calls_r() ? 1 : as<int>(run["cores"]),
+                    sampler.calls_r() ? AdvanceChain(advance_with_r) : advance,
                     [&](std::int64_t done) {
                       Rcpp::checkUserInterrupt();
                       show_progress(static_cast<double>(done));

@@ -8,6 +8,9 @@
 
 namespace hgibbs {
 
+// A generator from the `rng` of a chain.
+Rng read_rng(const Values& halves);
+
 // `chains` and `run` are described in R/chains.R. Gives, for each chain, its
 // new snapshot and the draws of this call.
 Rcpp::List advance_chains(const Sampler& sampler, const Rcpp::List& chains,

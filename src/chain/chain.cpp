@@ -17,7 +17,8 @@ bool has_sizes(const State& state, const std::vector<Index>& sizes) {
 
 Chain::Chain(const Sampler& sampler, Snapshot snapshot,
              const Schedule& schedule, const Storage& storage)
-    : schedule_(schedule),
+    : scans_randomly_(sampler.scans_randomly()),
+      schedule_(schedule),
       sweeps_(snapshot.sweeps),
       state_(std::move(snapshot.state)),
       rng_(snapshot.rng),
@@ -46,10 +47,16 @@ void Chain::advance(std::int64_t sweeps) {
       recorder_.record(state_, past_warmup / schedule_.thin - 1);
     }
   }
+  recorder_.flush();
 }
 
 void Chain::sweep() {
-  for (auto& step : steps_) step->step(state_, rng_);
+  const auto count = static_cast<double>(steps_.size());
+  for (Index k = 0; k < length(steps_); ++k) {
+    const Index pick =
+        scans_randomly_ ? static_cast<Index>(rng_.uniform() * count) : k;
+    steps_[pick]->step(state_, rng_);
+  }
 }
 
 Snapshot Chain::snapshot() const {

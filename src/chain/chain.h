@@ -31,10 +31,12 @@ class alignas(128) Chain {
 
   void advance(std::int64_t sweeps);
   Snapshot snapshot() const;
+  std::int64_t sweeps() const { return sweeps_; }
 
  private:
   void sweep();
 
+  bool scans_randomly_;
   Schedule schedule_;
   std::int64_t sweeps_;
   State state_;

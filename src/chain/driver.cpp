@@ -20,15 +20,15 @@ std::int64_t next_round(std::int64_t sweeps, double seconds) {
 
 }  // namespace
 
-void advance_in_rounds(std::vector<Chain>& chains, std::int64_t sweeps,
-                       int threads, const AfterRound& after_round) {
+void advance_in_rounds(Index chains, std::int64_t sweeps, int threads,
+                       const AdvanceChain& advance,
+                       const AfterRound& after_round) {
   using Clock = std::chrono::steady_clock;
   std::int64_t round = 1;
   for (std::int64_t done = 0; done < sweeps;) {
     round = std::min(round, sweeps - done);
     const Clock::time_point start = Clock::now();
-    run_jobs(length(chains), threads,
-             [&](Index c) { chains[c].advance(round); });
+    run_jobs(chains, threads, [&](Index c) { advance(c, round); });
     const std::chrono::duration<double> elapsed = Clock::now() - start;
     done += round;
     after_round(done);

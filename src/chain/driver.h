@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "chain/chain.h"
+#include "core.h"
 
 namespace hgibbs {
 
@@ -13,8 +13,11 @@ namespace hgibbs {
 // and all chains have the same length. It may throw to end the run.
 using AfterRound = std::function<void(std::int64_t sweeps_done)>;
 
-void advance_in_rounds(std::vector<Chain>& chains, std::int64_t sweeps,
-                       int threads, const AfterRound& after_round);
+using AdvanceChain = std::function<void(Index chain, std::int64_t sweeps)>;
+
+void advance_in_rounds(Index chains, std::int64_t sweeps, int threads,
+                       const AdvanceChain& advance,
+                       const AfterRound& after_round);
 
 }  // namespace hgibbs
 

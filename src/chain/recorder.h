@@ -26,6 +26,8 @@ class Recorder {
 
   // `number` counts the kept draws of the whole run from zero.
   void record(const State& state, std::int64_t number);
+  // Writes the draws that are still held back.
+  void flush();
 
  private:
   void update_moments(std::int64_t count);
@@ -33,6 +35,10 @@ class Recorder {
   const Sampler& sampler_;
   Storage storage_;
   Draw draw_;
+  // A draw is a row of the storage, so alone it would touch a cache line and a
+  // page for each column. Draws wait here, to be written several at a time.
+  std::vector<Values> held_;
+  Index held_count_ = 0;
   Index row_ = 0;
 };
 

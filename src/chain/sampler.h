@@ -24,7 +24,16 @@ class Sampler {
   virtual std::vector<Index> block_sizes() const = 0;
   virtual Index column_count() const = 0;
   virtual Index effect_count() const = 0;
+  // Sets every element of `draw`.
   virtual void report(const State& state, Draw& draw) const = 0;
+
+  // Is a sweep of K kernels K uniform picks among them, not one pass in order?
+  virtual bool scans_randomly() const { return false; }
+  // If so, chains take turns on the main thread, each with its own state of R's
+  // generator.
+  virtual bool calls_r() const { return false; }
+  // What error messages call a sweep.
+  virtual const char* sweep_name() const { return "sweep"; }
 };
 
 }  // namespace hgibbs

@@ -9,6 +9,9 @@ namespace hgibbs {
 // A draw with rate one.
 double standard_gamma(double shape, Rng& rng);
 
+// The logarithm of such a draw, which a small shape cannot make underflow.
+double log_standard_gamma(double shape, Rng& rng);
+
 }  // namespace hgibbs
 
 #endif
