@@ -1,0 +1,31 @@
+// The scalar draws and log densities that more than their own file uses. Their
+// parameters must be valid.
+#ifndef HGIBBS_DISTRIBUTIONS_SCALAR_H
+#define HGIBBS_DISTRIBUTIONS_SCALAR_H
+
+#include <cmath>
+
+#include "core.h"
+#include "hgibbs/types.h"
+#include "random/rng.h"
+
+namespace hgibbs {
+
+double draw_gamma(double shape, double rate, Rng& rng);
+double draw_beta(double shape1, double shape2, Rng& rng);
+
+inline double normal_log_density(double z, double log_sd) {
+  return -0.5 * z * z - (log_sd + 0.5 * kLogTwoPi);
+}
+double gamma_log_density(double x, double shape, double rate);
+double beta_log_density(double x, double shape1, double shape2);
+double poisson_log_density(double x, double lambda);
+double binomial_log_density(double x, double size, double prob);
+
+// One category, from 1 up. These two check their weights.
+Index draw_category(const Input& prob, Values& scratch, Rng& rng);
+Index draw_category_log(const Input& log_prob, Values& scratch, Rng& rng);
+
+}  // namespace hgibbs
+
+#endif
