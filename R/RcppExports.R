@@ -29,8 +29,8 @@ list_distributions <- function() {
     .Call(`_hgibbs_list_distributions`)
 }
 
-diagnose_columns <- function(chains) {
-    .Call(`_hgibbs_diagnose_columns`, chains)
+diagnose_columns <- function(chains, cores = 1L) {
+    .Call(`_hgibbs_diagnose_columns`, chains, cores)
 }
 
 glmm_plan <- function(design) {

@@ -107,7 +107,7 @@ add_draws <- function(fit, record, settings, class) {
   record$effects <- join_effects(record$effects, results, run, kept)
   record$settings$draws <- kept + run$draws
   fit <- new_fit(columns, run$warmup + run$thin, run$thin, record, class)
-  warn_unless_converged(fit)
+  warn_unless_converged(fit, settings$cores)
   fit
 }
 

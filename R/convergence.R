@@ -2,8 +2,8 @@
 
 #' R-hat and effective sizes, a row for each column of an `mcmc.list`
 #' @noRd
-diagnose <- function(chains) {
-  found <- diagnose_columns(chains)
+diagnose <- function(chains, cores = 1) {
+  found <- diagnose_columns(chains, cores)
   found[is.nan(found)] <- NA
   dimnames(found) <- list(
     colnames(chains[[1]]), c("rhat", "ess_bulk", "ess_tail")
@@ -39,8 +39,28 @@ convergence_problem <- function(found, chains, draws) {
   }
 }
 
-warn_unless_converged <- function(fit) {
-  problem <- convergence_problem(diagnose(fit), length(fit), coda::niter(fit))
+#' The chains of a long fit, less the columns that have plainly converged
+#'
+#' Diagnosing a draw can cost more than making it. A column whose evenly spaced
+#' thousand draws pass by twice the margin needs no closer look.
+#' @noRd
+doubtful_columns <- function(fit, cores) {
+  draws <- coda::niter(fit)
+  if (draws < 3000) {
+    return(fit)
+  }
+  part <- function(rows, columns) {
+    lapply(fit, function(x) .subset(x, rows, columns, drop = FALSE))
+  }
+  found <- diagnose(part(seq(1, draws, by = draws %/% 1000), TRUE), cores)
+  ess <- pmin(found[, "ess_bulk"], found[, "ess_tail"], na.rm = TRUE)
+  plain <- (found[, "rhat"] < 1.005 & ess > 200 * length(fit)) %in% TRUE
+  if (any(plain)) part(TRUE, !plain) else fit
+}
+
+warn_unless_converged <- function(fit, cores) {
+  found <- diagnose(doubtful_columns(fit, cores), cores)
+  problem <- convergence_problem(found, length(fit), coda::niter(fit))
   if (!is.null(problem)) {
     warn(
       problem, " Run longer, with more `draws` or `extend_chains()`; see ",

@@ -91,12 +91,13 @@ BEGIN_RCPP
 END_RCPP
 }
 // diagnose_columns
-Rcpp::NumericMatrix diagnose_columns(const Rcpp::List& chains);
-RcppExport SEXP _hgibbs_diagnose_columns(SEXP chainsSEXP) {
+Rcpp::NumericMatrix diagnose_columns(const Rcpp::List& chains, int cores);
+RcppExport SEXP _hgibbs_diagnose_columns(SEXP chainsSEXP, SEXP coresSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type chains(chainsSEXP);
-    rcpp_result_gen = Rcpp::wrap(diagnose_columns(chains));
+    Rcpp::traits::input_parameter< int >::type cores(coresSEXP);
+    rcpp_result_gen = Rcpp::wrap(diagnose_columns(chains, cores));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -146,7 +147,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_hgibbs_blocks_log_joint", (DL_FUNC) &_hgibbs_blocks_log_joint, 2},
     {"_hgibbs_compiled_has_density", (DL_FUNC) &_hgibbs_compiled_has_density, 1},
     {"_hgibbs_list_distributions", (DL_FUNC) &_hgibbs_list_distributions, 0},
-    {"_hgibbs_diagnose_columns", (DL_FUNC) &_hgibbs_diagnose_columns, 1},
+    {"_hgibbs_diagnose_columns", (DL_FUNC) &_hgibbs_diagnose_columns, 2},
     {"_hgibbs_glmm_plan", (DL_FUNC) &_hgibbs_glmm_plan, 1},
     {"_hgibbs_glmm_advance", (DL_FUNC) &_hgibbs_glmm_advance, 5},
     {"_hgibbs_glmm_log_marginal", (DL_FUNC) &_hgibbs_glmm_log_marginal, 4},

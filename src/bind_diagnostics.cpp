@@ -1,6 +1,7 @@
 // Convergence diagnostics as R calls them.
 #include <Rcpp/Lightest>
 
+#include "chain/threads.h"
 #include "diagnostics/convergence.h"
 
 namespace {
@@ -20,31 +21,51 @@ Values normal_scores(Index count) {
   return scores;
 }
 
+// Few enough to answer an interrupt, and enough to be worth a thread.
+constexpr Index kValuesPerRound = 4000000;
+constexpr Index kValuesPerThread = 20000;
+
+// Both halves of one column of every chain; an odd chain loses its middle draw.
+Values halves_of(const std::vector<const double*>& chains, Index draws,
+                 Index column) {
+  const Index half = draws / 2;
+  Values halves;
+  halves.reserve(2 * half * chains.size());
+  for (const double* chain : chains) {
+    const double* first = chain + column * draws;
+    halves.insert(halves.end(), first, first + half);
+    halves.insert(halves.end(), first + draws - half, first + draws);
+  }
+  return halves;
+}
+
 }  // namespace
 
 // `chains` is a list of draws x columns matrices of equal size. Gives a row for
 // each column: R-hat, bulk and tail effective size.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix diagnose_columns(const Rcpp::List& chains) {
-  const std::vector<Rcpp::NumericMatrix> matrices(chains.begin(), chains.end());
-  const Index draws = matrices.at(0).nrow();
-  const Index half = draws / 2;  // an odd chain loses its middle draw
+Rcpp::NumericMatrix diagnose_columns(const Rcpp::List& chains, int cores = 1) {
+  std::vector<const double*> data;
+  for (SEXP chain : chains) data.push_back(REAL_RO(chain));
+  const Index draws = Rf_nrows(chains.at(0));
+  const Index columns = Rf_ncols(chains.at(0));
   const Index half_count = 2 * chains.size();
-  const Values scores = normal_scores(half * half_count);
-  Values halves(half * half_count);
-  Rcpp::NumericMatrix result(matrices[0].ncol(), 3);
-  for (int j = 0; j < result.nrow(); ++j) {
-    auto out = halves.begin();
-    for (const Rcpp::NumericMatrix& matrix : matrices) {
-      const double* column = matrix.begin() + j * draws;
-      out = std::copy_n(column, half, out);
-      out = std::copy_n(column + draws - half, half, out);
-    }
-    const hgibbs::Convergence found =
-        hgibbs::diagnose(halves, half_count, scores);
-    result(j, 0) = found.rhat;
-    result(j, 1) = found.ess_bulk;
-    result(j, 2) = found.ess_tail;
+  const Values scores = normal_scores(draws / 2 * half_count);
+  Rcpp::NumericMatrix result(static_cast<int>(columns), 3);
+  double* out = result.begin();
+  const Index values = draws * chains.size();
+  const auto threads = static_cast<int>(
+      std::min<Index>(cores, 1 + values * columns / kValuesPerThread));
+  const Index round = threads + kValuesPerRound / values;
+  for (Index first = 0; first < columns; first += round) {
+    hgibbs::run_jobs(std::min(round, columns - first), threads, [&](Index k) {
+      const Index j = first + k;
+      const hgibbs::Convergence found =
+          hgibbs::diagnose(halves_of(data, draws, j), half_count, scores);
+      out[j] = found.rhat;
+      out[j + columns] = found.ess_bulk;
+      out[j + 2 * columns] = found.ess_tail;
+    });
     Rcpp::checkUserInterrupt();
   }
   return result;
