@@ -65,7 +65,7 @@ call_rules <- list(
   `*` = binary_rule("*"),
   `/` = binary_rule("/"),
   `^` = function(e1, e2) {
-    if (identical(e2, 2)) operate("square", e1) else operate("^", e1, e2)
+    if (identical(e2, 2)) operate("*", e1, e1) else operate("^", e1, e2)
   },
   `==` = binary_rule("==", logical = TRUE),
   `!=` = binary_rule("!=", logical = TRUE),

@@ -1,5 +1,5 @@
-// For bench/gibbs.R: a normal mixture as compiled blocks, and both of its models
-// as hand-written loops on R's generators.
+// For bench/gibbs.R: a normal mixture as compiled blocks, and both of its
+// models as hand-written loops on R's generators.
 
 // [[Rcpp::depends(hgibbs)]]
 #include <Rcpp.h>
@@ -29,7 +29,8 @@ class LogWeights {
   Triple operator()(double y) const {
     Triple result;
     for (int k = 0; k < kComponents; ++k) {
-      result[k] = level_[k] - curvature_[k] * (y - centre_[k]) * (y - centre_[k]);
+      result[k] =
+          level_[k] - curvature_[k] * (y - centre_[k]) * (y - centre_[k]);
     }
     return result;
   }
@@ -73,7 +74,8 @@ void draw_labels(Distributions& random, Output z, Input y, Input w, Input mu,
 // Each block makes its own pass over the labels, since blocks share nothing.
 Sums sum_by_label(Input y, Input z) {
   Sums sums;
-  for (Index i = 0; i < y.size(); ++i) sums.add(static_cast<int>(z[i]) - 1, y[i]);
+  for (Index i = 0; i < y.size(); ++i)
+    sums.add(static_cast<int>(z[i]) - 1, y[i]);
   return sums;
 }
 
@@ -86,14 +88,16 @@ void draw_weights(Distributions& random, Output w, Input y, Input z) {
 void draw_means(Distributions& random, Output mu, Input y, Input z, Input s2) {
   const Sums sums = sum_by_label(y, z);
   const auto normal = [&](double m, double s) { return random.normal(m, s); };
-  for (int k = 0; k < kComponents; ++k) mu[k] = sums.draw_mean(k, s2[k], normal);
+  for (int k = 0; k < kComponents; ++k)
+    mu[k] = sums.draw_mean(k, s2[k], normal);
 }
 
 void draw_variances(Distributions& random, Output s2, Input y, Input z,
                     Input mu) {
   const Sums sums = sum_by_label(y, z);
   const auto gamma = [&](double a, double b) { return random.gamma(a, b); };
-  for (int k = 0; k < kComponents; ++k) s2[k] = sums.draw_variance(k, mu[k], gamma);
+  for (int k = 0; k < kComponents; ++k)
+    s2[k] = sums.draw_variance(k, mu[k], gamma);
 }
 
 // [[Rcpp::export]]
@@ -117,7 +121,8 @@ int r_label(Triple weights) {
   return k;
 }
 
-// It takes its sums in the pass that draws the labels, as a careful author would.
+// It takes its sums in the pass that draws the labels, as a careful author
+// would.
 // [[Rcpp::export]]
 Rcpp::NumericMatrix mixture_rcpp(std::vector<double> y, Rcpp::List init,
                                  int warmup, int draws) {
@@ -129,7 +134,8 @@ Rcpp::NumericMatrix mixture_rcpp(std::vector<double> y, Rcpp::List init,
     Sums sums;
     for (const double x : y) sums.add(r_label(log_weights(x)), x);
     double total = 0;
-    for (int k = 0; k < kComponents; ++k) total += w[k] = r_gamma(1 + sums.n[k], 1);
+    for (int k = 0; k < kComponents; ++k)
+      total += w[k] = r_gamma(1 + sums.n[k], 1);
     for (int k = 0; k < kComponents; ++k) {
       w[k] /= total;
       mu[k] = sums.draw_mean(k, s2[k], R::rnorm);

@@ -49,6 +49,7 @@ Rcpp::NumericMatrix diagnose_columns(const Rcpp::List& chains, int cores = 1) {
   for (SEXP chain : chains) data.push_back(REAL_RO(chain));
   const Index draws = Rf_nrows(chains.at(0));
   const Index columns = Rf_ncols(chains.at(0));
+  if (columns == 0) return {0, 3};
   const Index half_count = 2 * chains.size();
   const Values scores = normal_scores(draws / 2 * half_count);
   Rcpp::NumericMatrix result(static_cast<int>(columns), 3);

@@ -8,7 +8,7 @@
 namespace hgibbs {
 namespace {
 
-void require_scalar(const char* name, const Domain& domain, double x) {
+inline void require_scalar(const char* name, const Domain& domain, double x) {
   if (domain.holds(x)) return;
   const double copy = x;  // so that x itself can stay in a register
   refuse_value(name, domain, copy);

@@ -1,6 +1,7 @@
 // categorical(prob) and categorical(log_prob), with unnormalised weights.
 #include <algorithm>
 #include <string>
+#include <utility>
 
 #include "distributions/distribution.h"
 #include "distributions/scalar.h"
@@ -8,81 +9,118 @@
 namespace hgibbs {
 namespace {
 
-// One element's weights.
+// One element's weights. With `kFixed` above zero there are that many, and the
+// loops over them unroll.
+template <Index kFixed>
 struct Row {
   const double* first;
   Index stride;
-  Index count;
+  Index size;
 
+  Index count() const { return kFixed > 0 ? kFixed : size; }
   double operator[](Index k) const { return first[k * stride]; }
+
+  template <class Visit>
+  void each(Visit visit) const {
+    if constexpr (kFixed > 0) {
+      unroll(visit, std::make_index_sequence<kFixed>());
+    } else {
+      for (Index k = 0; k < size; ++k) visit(k);
+    }
+  }
+
+  double largest() const {
+    double result = kLogZero;
+    each([&](Index k) { result = std::max(result, (*this)[k]); });
+    return result;
+  }
+
+  // Counts, since a search would mispredict a branch in most rows.
+  Index pick(const double* cumulative, double u) const {
+    const double point = u * cumulative[count() - 1];
+    Index below = 0;
+    each([&](Index k) { below += static_cast<Index>(cumulative[k] < point); });
+    return below;
+  }
+
+ private:
+  template <class Visit, std::size_t... k>
+  static void unroll(Visit visit, std::index_sequence<k...> /*positions*/) {
+    (visit(Index{k}), ...);
+  }
 };
 
-double largest_of(const Row& row) {
-  double largest = kLogZero;
-  for (Index k = 0; k < row.count; ++k) largest = std::max(largest, row[k]);
-  return largest;
+// Calls `work` with the `kFixed` that suits `count` categories.
+template <class Work>
+auto with_count(Index count, Work work) {
+  switch (count) {
+    case 2:
+      return work(std::integral_constant<Index, 2>());
+    case 3:
+      return work(std::integral_constant<Index, 3>());
+    case 4:
+      return work(std::integral_constant<Index, 4>());
+    default:
+      return work(std::integral_constant<Index, 0>());
+  }
 }
 
-// Counts, since a search would mispredict a branch in most rows.
-Index pick(const double* cumulative, Index count, double u) {
-  const double point = u * cumulative[count - 1];
-  Index below = 0;
-  for (Index k = 0; k < count - 1; ++k) {
-    below += static_cast<Index>(cumulative[k] < point);
-  }
-  return below;
-}
+// A category's weight and the total, both relative to the largest weight.
+struct Share {
+  double log_weight;
+  double total;
+};
 
 struct Weights {
   static constexpr const char* kName = "prob";
   static constexpr Domain kDomain = domain::kWeight;
 
   // The weights are divided by this, so that their sum cannot overflow.
-  static double scale(const Row& row) {
-    const double largest = largest_of(row);
+  static double scale(double largest) {
     if (largest > 0) return largest;
     throw Refusal("`prob` is zero for every category.");
   }
 
-  static Index draw(const Row& row, double* cumulative, Rng& rng) {
-    const double largest = scale(row);
+  template <Index kFixed>
+  static Index draw(const Row<kFixed>& row, double* cumulative, Rng& rng) {
+    const double largest = scale(row.largest());
     double total = 0;
-    for (Index k = 0; k < row.count; ++k) {
-      cumulative[k] = total += row[k] / largest;
-    }
-    return pick(cumulative, row.count, rng.uniform());
+    row.each([&](Index k) { cumulative[k] = total += row[k] / largest; });
+    return row.pick(cumulative, rng.uniform());
   }
 
-  static double log_probability(const Row& row, Index category) {
-    const double largest = scale(row);
+  static Share share(const Row<0>& row, Index category) {
+    const double largest = scale(row.largest());
     double total = 0;
-    for (Index k = 0; k < row.count; ++k) total += row[k] / largest;
-    return std::log(row[category] / largest / total);
+    row.each([&](Index k) { total += row[k] / largest; });
+    return {std::log(row[category] / largest), total};
   }
 };
 
-// A staircase that lies above exp(-gap), and within 1% of it until its last
-// step.
+// A staircase that lies above exp(-gap), and within one part in kStepsPerUnit
+// of it until its last step.
 class Staircase {
  public:
-  static constexpr double kStepsPerUnit = 128;
-  static constexpr double kLastGap = 16;
-  static constexpr double kLeastRatio = 1 - 1 / kStepsPerUnit;
+  static constexpr std::size_t kStepsPerUnit = 128;
+  static constexpr std::size_t kLastStep = 16 * kStepsPerUnit;
 
   Staircase() noexcept {
-    for (std::size_t i = 0; i < heights_.size(); ++i) {
+    for (std::size_t i = 0; i <= kLastStep; ++i) {
       heights_[i] = std::exp(-static_cast<double>(i) / kStepsPerUnit);
     }
   }
 
-  // `gap` is from 0 to kLastGap.
-  double operator()(double gap) const {
-    return heights_[static_cast<Index>(gap * kStepsPerUnit)];
+  // `gap` is zero or more. The second limit is the one that is often met, and
+  // on integers it costs no branch.
+  static std::size_t step(double gap) {
+    const auto steps = static_cast<Index>(std::min(gap, 1e9) * kStepsPerUnit);
+    return std::min<std::size_t>(steps, kLastStep);
   }
 
+  double height(double gap) const { return heights_[step(gap)]; }
+
  private:
-  std::array<double, static_cast<std::size_t>(kStepsPerUnit* kLastGap) + 1>
-      heights_{};
+  std::array<double, kLastStep + 1> heights_{};
 };
 
 const Staircase kStaircase;
@@ -91,37 +129,41 @@ struct LogWeights {
   static constexpr const char* kName = "log_prob";
   static constexpr Domain kDomain = domain::kLogWeight;
 
-  static double scale(const Row& row) {
-    const double largest = largest_of(row);
+  static double scale(double largest) {
     if (largest > kLogZero) return largest;
     throw Refusal("`log_prob` is -Inf for every category.");
   }
 
-  // Exponentials would be most of the cost. So the staircase proposes and the
-  // true weight accepts, and 99 times in 100 its bound settles that too.
-  static Index draw(const Row& row, double* cumulative, Rng& rng) {
-    const double largest = scale(row);
-    const auto height = [&](Index k) {
-      return kStaircase(std::min(largest - row[k], Staircase::kLastGap));
-    };
+  // Exponentials would be most of the cost. So the staircase proposes, and the
+  // true weight accepts if u * height < weight. The bits that the proposal left
+  // say which 128th of (0, 1) holds u, and only the top one can fail.
+  template <Index kFixed>
+  [[gnu::always_inline]] static Index draw(const Row<kFixed>& row,
+                                           double* cumulative, Rng& rng) {
+    constexpr std::size_t kParts = Staircase::kStepsPerUnit;
+    const double largest = scale(row.largest());
     double total = 0;
-    for (Index k = 0; k < row.count; ++k) cumulative[k] = total += height(k);
+    row.each([&](Index k) {
+      cumulative[k] = total += kStaircase.height(largest - row[k]);
+    });
     while (true) {
-      const Index k = pick(cumulative, row.count, rng.uniform());
+      const std::uint64_t bits = rng.bits();
+      const Index k = row.pick(cumulative, Rng::as_uniform(bits));
       const double gap = largest - row[k];
-      const double u = rng.uniform();
-      if ((u < Staircase::kLeastRatio && gap < Staircase::kLastGap) ||
-          u * height(k) < std::exp(-gap)) {
+      const std::size_t part = bits % kParts;
+      if (part + 1 < kParts && Staircase::step(gap) < Staircase::kLastStep) {
         return k;
       }
+      const double u = (static_cast<double>(part) + rng.uniform()) / kParts;
+      if (u * kStaircase.height(gap) < std::exp(-gap)) return k;
     }
   }
 
-  static double log_probability(const Row& row, Index category) {
-    const double largest = scale(row);
+  static Share share(const Row<0>& row, Index category) {
+    const double largest = scale(row.largest());
     double total = 0;
-    for (Index k = 0; k < row.count; ++k) total += std::exp(row[k] - largest);
-    return row[category] - largest - std::log(total);
+    row.each([&](Index k) { total += std::exp(row[k] - largest); });
+    return {row[category] - largest, total};
   }
 };
 
@@ -141,9 +183,11 @@ class Rows {
     require(name, domain, weights);
   }
 
-  Row operator[](Index i) const {
-    return shared_ ? Row{weights_.begin(), 1, weights_.size()}
-                   : Row{&weights_[i], weights_.rows(), weights_.columns()};
+  Index count() const { return shared_ ? weights_.size() : weights_.columns(); }
+
+  template <Index kFixed>
+  Row<kFixed> at(Index i) const {
+    return {&weights_[shared_ ? 0 : i], shared_ ? 1 : weights_.rows(), count()};
   }
 
  private:
@@ -151,36 +195,55 @@ class Rows {
   bool shared_;
 };
 
+// From 1 up. `scratch` has room for the row.
+template <class Form, Index kFixed>
+[[gnu::always_inline]] inline Index draw_row(const Row<kFixed>& row,
+                                             double* scratch, Rng& rng) {
+  std::array<double, kFixed> registers{};
+  return 1 + Form::draw(row, kFixed > 0 ? registers.data() : scratch, rng);
+}
+
 template <class Form>
 void draw(const Input* parameters, const Output& value, Workspace& workspace,
           Rng& rng) {
   const Rows rows(Form::kName, Form::kDomain, parameters[0], value.size());
-  workspace.numbers.resize(rows[0].count);
-  for (Index i = 0; i < value.size(); ++i) {
-    value[i] = static_cast<double>(
-        1 + Form::draw(rows[i], workspace.numbers.data(), rng));
-  }
+  workspace.numbers.resize(rows.count());
+  with_count(rows.count(), [&](auto fixed) {
+    Rng local = rng;
+    for (Index i = 0; i < value.size(); ++i) {
+      value[i] = static_cast<double>(
+          draw_row<Form>(rows.at<fixed>(i), workspace.numbers.data(), local));
+    }
+    rng = local;
+  });
 }
 
 template <class Form>
 double log_density(const Input* parameters, const Input& value,
                    Workspace& /*workspace*/) {
   const Rows rows(Form::kName, Form::kDomain, parameters[0], value.size());
-  const Domain categories{1, static_cast<double>(rows[0].count), true, ""};
+  const Domain categories{1, static_cast<double>(rows.count()), true, ""};
   double sum = 0;
+  double totals = 1;  // multiplied up, so that many rows share one logarithm
   for (Index i = 0; i < value.size(); ++i) {
     if (!categories.holds(value[i])) return kLogZero;
-    sum += Form::log_probability(rows[i], static_cast<Index>(value[i]) - 1);
+    const Share share =
+        Form::share(rows.at<0>(i), static_cast<Index>(value[i]) - 1);
+    sum += share.log_weight;
+    totals *= share.total;
+    if (totals > 1e100) sum -= std::log(std::exchange(totals, 1));
   }
-  return sum;
+  return sum - std::log(totals);
 }
 
 template <class Form>
 Index draw_one(const Input& weights, Values& scratch, Rng& rng) {
   require(Form::kName, Form::kDomain, weights);
   if (length(scratch) < weights.size()) scratch.resize(weights.size());
-  return 1 +
-         Form::draw({weights.begin(), 1, weights.size()}, scratch.data(), rng);
+  return with_count(weights.size(), [&](auto fixed) {
+    const Row<fixed> row{weights.begin(), 1, weights.size()};
+    return draw_row<Form>(row, scratch.data(), rng);
+  });
 }
 
 template <class Form>

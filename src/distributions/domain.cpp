@@ -4,6 +4,8 @@
 #include <cstdio>
 #include <string>
 
+#include "pair.h"
+
 namespace hgibbs {
 namespace {
 
@@ -30,6 +32,20 @@ void refuse_size(const char* name, Index size, Index wanted, bool or_one) {
   throw Refusal("`" + std::string(name) + "` must have length " +
                 (or_one && wanted != 1 ? "1 or " : "") +
                 std::to_string(wanted) + ", not " + std::to_string(size) + ".");
+}
+
+bool surely_holds(const Domain& domain, const Input& values) {
+  const auto misses = [&](const double* at) {
+    const Pair x = pair_at(at);
+    return (x >= twice(domain.low) ? twice(0) : twice(1)) +
+           (x <= twice(domain.high) ? twice(0) : twice(1));
+  };
+  // The last four may be counted twice, which does no harm.
+  Pair count = misses(values.end() - 4) + misses(values.end() - 2);
+  for (Index i = 0; i + 4 < values.size(); i += 4) {
+    count += misses(&values[i]) + misses(&values[i + 2]);
+  }
+  return !domain.whole && count[0] + count[1] == 0;
 }
 
 bool is_simplex(const Input& values) {

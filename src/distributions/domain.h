@@ -44,8 +44,12 @@ constexpr Domain kCount{0, 0x1p53, true, "a whole number from 0 to 2^53"};
 [[noreturn]] void refuse_size(const char* name, Index size, Index wanted,
                               bool or_one);
 
+// A quicker test of a long vector. It may be false for one that is valid.
+bool surely_holds(const Domain& domain, const Input& values);
+
 inline void require(const char* name, const Domain& domain,
                     const Input& values) {
+  if (values.size() >= 32 && surely_holds(domain, values)) return;
   for (const double x : values) {
     if (!domain.holds(x)) refuse_value(name, domain, values);
   }

@@ -1,6 +1,4 @@
 // gamma(shape, rate).
-#include "random/gamma.h"
-
 #include "distributions/elementwise.h"
 #include "distributions/scalar.h"
 #include "distributions/special.h"
@@ -9,12 +7,6 @@ namespace hgibbs {
 
 constexpr ScalarParameter kParameters[] = {{"shape", domain::kPositive},
                                            {"rate", domain::kPositive}};
-
-double draw_gamma(double shape, double rate, Rng& rng) {
-  return keep_positive(
-      shape < 1 ? std::exp(log_standard_gamma(shape, rng) - std::log(rate))
-                : standard_gamma(shape, rng) / rate);
-}
 
 double gamma_log_density(double x, double shape, double rate) {
   if (x < 0) return kLogZero;

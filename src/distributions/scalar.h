@@ -5,16 +5,21 @@
 
 #include <cmath>
 
-#include "core.h"
-#include "hgibbs/types.h"
-#include "random/rng.h"
+#include "distributions/domain.h"
+#include "random/gamma.h"
 
 namespace hgibbs {
 
-double draw_gamma(double shape, double rate, Rng& rng);
+inline double draw_gamma(double shape, double rate, Rng& rng) {
+  return keep_positive(
+      shape < 1 ? std::exp(log_standard_gamma(shape, rng) - std::log(rate))
+                : standard_gamma(shape, rng) / rate);
+}
+
 double draw_beta(double shape1, double shape2, Rng& rng);
 
-inline double normal_log_density(double z, double log_sd) {
+template <class Number>
+Number normal_log_density(Number z, double log_sd) {
   return -0.5 * z * z - (log_sd + 0.5 * kLogTwoPi);
 }
 double gamma_log_density(double x, double shape, double rate);

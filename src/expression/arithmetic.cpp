@@ -12,21 +12,26 @@ namespace {
 template <double (*f)(double)>
 void unary(const Operands& operands, Cell& result) {
   const Input& x = *operands[0];
-  fill_by_index(result.resize(x.shape()), x.size(),
-                [a = x.begin()](Index i) { return f(a[i]); });
+  std::transform(x.begin(), x.end(), result.resize(x.shape()),
+                 [](double a) { return f(a); });
 }
 
 template <class Function>
 void binary(const Operands& operands, Cell& result) {
-  map_pair(operands, result, Function());
+  map_pairs(operands, result, Function());
 }
 
+// On pairs the choices are masks; a branch would be mispredicted on random
+// labels.
 template <class Relation>
 struct Compare {
-  double operator()(double a, double b) const {
-    // A look-up, since a branch would be mispredicted on random labels.
-    static constexpr double kTruth[] = {0, 1};
-    return std::isunordered(a, b) ? kMissing : kTruth[Relation()(a, b) ? 1 : 0];
+  Pair operator()(Pair a, Pair b) const {
+    const Pair truth = Relation()(a, b) ? twice(1) : twice(0);
+    return truth + missing_if_nan(a) + missing_if_nan(b);
+  }
+
+  static Pair missing_if_nan(Pair x) {
+    return x >= twice(kLogZero) ? twice(0) : twice(kMissing);
   }
 };
 
@@ -107,7 +112,6 @@ Operations arithmetic_operations() {
           {"|", map_recycled<either, 0, 1>},
           {"ifelse", if_else},
           {"negate", unary<negate>},
-          {"square", unary<square>},
           {"exp", unary<exponential>},
           {"expm1", unary<exponential_less_one>},
           {"log", unary<logarithm>},

@@ -28,11 +28,10 @@ void dnorm(const Operands& operands, Cell& result) {
     map_recycled<log_dnorm, 0, 1, 2>(operands, result);
     return;
   }
-  map_pair(
-      operands, result,
-      [scale = 1 / sd[0], log_sd = std::log(sd[0])](double x, double mean) {
-        return normal_log_density((x - mean) * scale, log_sd);
-      });
+  map_pairs(operands, result,
+            [scale = 1 / sd[0], log_sd = std::log(sd[0])](Pair x, Pair mean) {
+              return normal_log_density((x - mean) * scale, log_sd);
+            });
 }
 
 double log_dgamma(double x, double shape, double rate) {

@@ -3,9 +3,10 @@
 #define HGIBBS_EXPRESSION_RECYCLE_H
 
 #include <cmath>
-#include <utility>
+#include <cstring>
 
 #include "expression/operation.h"
+#include "pair.h"
 
 namespace hgibbs {
 
@@ -36,39 +37,50 @@ void fill_from(double* out, Index size, Function f, Cursors... cursors) {
   for (Index i = 0; i < size; ++i) out[i] = f(cursors.next()...);
 }
 
-// Two elements at a time, both computed before either is stored, which lets the
-// compiler use one vector instruction for the pair.
-template <class Element>
-void fill_by_index(double* out, Index size, Element element) {
-  for (Index i = 1; i < size; i += 2) {
-    const double first = element(i - 1);
-    const double second = element(i);
-    out[i - 1] = first;
-    out[i] = second;
+// Readers of a vector that needs no recycling, and of one number.
+struct Whole {
+  const double* x;
+
+  Pair pair(Index i) const { return pair_at(x + i); }
+  Pair last(Index i) const { return twice(x[i]); }
+};
+
+struct Repeated {
+  Pair x;
+
+  Pair pair(Index /*i*/) const { return x; }
+  Pair last(Index /*i*/) const { return x; }
+};
+
+template <class Function, class... Readers>
+void fill_by_pairs(double* out, Index size, Function f, Readers... readers) {
+  for (Index i = 0; i + 1 < size; i += 2) {
+    const Pair both = f(readers.pair(i)...);
+    std::memcpy(out + i, &both, sizeof both);
   }
-  if (size % 2 == 1) out[size - 1] = element(size - 1);
+  if (size % 2 == 1) out[size - 1] = f(readers.last(size - 1)...)[0];
 }
 
-// Of the first two operands.
+// Of the first two operands, with a function of two Pairs.
 template <class Function>
-void map_pair(const Operands& operands, Cell& result, Function f) {
-  const Input& left = *operands[0];
-  const Input& right = *operands[1];
-  const double* a = left.begin();
-  const double* b = right.begin();
-  if (right.size() == 1 && !right.shape().is_matrix) {
-    fill_by_index(result.resize(left.shape()), left.size(),
-                  [=, y = *b](Index i) { return f(a[i], y); });
-  } else if (left.size() == 1 && !left.shape().is_matrix) {
-    fill_by_index(result.resize(right.shape()), right.size(),
-                  [=, x = *a](Index i) { return f(x, b[i]); });
+void map_pairs(const Operands& operands, Cell& result, Function f) {
+  const Input& a = *operands[0];
+  const Input& b = *operands[1];
+  if (b.size() == 1 && !b.shape().is_matrix) {
+    fill_by_pairs(result.resize(a.shape()), a.size(), f, Whole{a.begin()},
+                  Repeated{twice(b[0])});
+  } else if (a.size() == 1 && !a.shape().is_matrix) {
+    fill_by_pairs(result.resize(b.shape()), b.size(), f, Repeated{twice(a[0])},
+                  Whole{b.begin()});
   } else if (const Shape shape = recycled_shape(operands);
-             left.size() == right.size()) {
-    fill_by_index(result.resize(shape), shape.size(),
-                  [=](Index i) { return f(a[i], b[i]); });
+             a.size() == b.size()) {
+    fill_by_pairs(result.resize(shape), shape.size(), f, Whole{a.begin()},
+                  Whole{b.begin()});
   } else {
-    fill_from(result.resize(shape), shape.size(), f, Cursor(left),
-              Cursor(right));
+    const auto one = [f](double x, double y) {
+      return f(twice(x), twice(y))[0];
+    };
+    fill_from(result.resize(shape), shape.size(), one, Cursor(a), Cursor(b));
   }
 }
 

@@ -46,11 +46,18 @@ void column_sums(const Operands& operands, Cell& result) {
 // R has checked that the number of bins is one count.
 void tabulate(const Operands& operands, Cell& result) {
   const double bins = (*operands[1])[0];
-  double* out = result.resize(static_cast<Index>(bins));
-  std::fill_n(out, result.value().size(), 0.0);
-  for (const double bin : *operands[0]) {
-    if (bin >= 1 && bin < bins + 1) ++out[static_cast<Index>(bin) - 1];
+  const auto count = static_cast<Index>(bins);
+  // Four tables in turn, so that a count need not wait for the one before it.
+  double* out = result.resize(4 * count);
+  std::fill_n(out, 4 * count, 0.0);
+  const Input& x = *operands[0];
+  for (Index i = 0; i < x.size(); ++i) {
+    if (x[i] >= 1 && x[i] < bins + 1) {
+      ++out[4 * (static_cast<Index>(x[i]) - 1) + (i & 3)];
+    }
   }
+  for (Index k = 0; k < count; ++k) out[k] = sum_of(out + 4 * k, 4);
+  result.resize(count);
 }
 
 void concatenate(const Operands& operands, Cell& result) {
@@ -124,14 +131,20 @@ void select_by_truth(const Operands& operands, Cell& result) {
   const Input& wanted = *operands[1];
   const Index size = wanted.size() == 0 ? 0 : std::max(x.size(), wanted.size());
   double* out = result.resize(size);
-  Cursor truth(wanted);
   Index kept = 0;
   // Every element is written and only some are kept, so nothing branches on
   // the truth. Multiplying by it makes a missing one give a missing element.
-  for (Index i = 0; i < size; ++i) {
-    const double keep = truth.next();
-    out[kept] = keep * (i < x.size() ? x[i] : kMissing);
-    kept += static_cast<Index>(!(keep <= 0));
+  const auto offer = [&](double value, double truth) {
+    out[kept] = truth * value;
+    kept += static_cast<Index>(!(truth <= 0));
+  };
+  if (x.size() == wanted.size()) {
+    for (Index i = 0; i < size; ++i) offer(x[i], wanted[i]);
+  } else {
+    Cursor truth(wanted);
+    for (Index i = 0; i < size; ++i) {
+      offer(i < x.size() ? x[i] : kMissing, truth.next());
+    }
   }
   result.resize(kept);
 }

@@ -29,8 +29,11 @@ class Rng {
   }
 
   // Strictly inside (0, 1), so that its logarithm is finite.
-  double uniform() {
-    const auto cell = static_cast<std::int64_t>(bits() >> 12U);
+  double uniform() { return as_uniform(bits()); }
+
+  // It leaves the lowest 12 bits unused.
+  static double as_uniform(std::uint64_t bits) {
+    const auto cell = static_cast<std::int64_t>(bits >> 12U);
     return (static_cast<double>(cell) + 0.5) * 0x1p-52;
   }
 
