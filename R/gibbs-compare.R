@@ -112,7 +112,9 @@ pairs_cycle <- function(pilot, subjects, suspects) {
 }
 
 # Moving one block and then the other must change the joint density as much as
-# moving them in the opposite order.
+# moving them in the opposite order. With a and b the blocks, and primes for their
+# second values, the terms are the log conditionals of a' and a given b, of b' and
+# b given a', of a and a' given b', and of b and b' given a.
 judge_pair <- function(pair, pilot, from, to) {
   values <- to[pair]
   if (anyNA(unlist(values)) || any(mapply(all_same, values, from[pair]))) {
@@ -137,10 +139,14 @@ judge_pair <- function(pair, pilot, from, to) {
   judge(terms, terms_at, from, to, pair)
 }
 
-# Does one block's draw leave the other's value outside its conditional? Only
-# the state in which both have moved may fairly be impossible.
+# Given one block's current value, the other's conditional allows two values. Does
+# the first block's conditional forbid its value beside just one of them?
 breaks_support <- function(terms) {
-  all(is.finite(terms[c(1, 2, 7, 8)])) && -Inf %in% terms[c(4, 5)]
+  allowed <- terms > -Inf
+  isTRUE(
+    (all(allowed[7:8]) && allowed[2] != allowed[5]) ||
+      (all(allowed[1:2]) && allowed[7] != allowed[4])
+  )
 }
 
 all_same <- function(x, y) all(x == y)

@@ -6,11 +6,12 @@
 # change nothing.
 pure_functions <- c(
   ":", "[[", "%*%", "%%", "%/%", "%in%", "&&", "||", "as.double", "as.integer",
-  "as.matrix", "as.vector", "chol", "chol2inv", "colMeans", "cov", "crossprod",
-  "diag", "diff", "dim", "drop", "is.na", "is.null", "lchoose", "lfactorial",
-  "matrix", "max", "median", "min", "nlevels", "numeric", "pmax", "pmin",
-  "prod", "qlogis", "rbind", "rep", "rev", "rowMeans", "rowsum", "sd", "seq",
-  "seq_len", "solve", "t", "tcrossprod", "var", "which"
+  "as.matrix", "as.vector", "ceiling", "chol", "chol2inv", "colMeans", "cos",
+  "cov", "crossprod", "diag", "diff", "dim", "drop", "floor", "integer",
+  "is.na", "is.null", "lchoose", "lfactorial", "logical", "matrix", "max",
+  "median", "min", "nlevels", "numeric", "pmax", "pmin", "prod", "qlogis",
+  "rbind", "rep", "rev", "round", "rowMeans", "rowsum", "sd", "seq", "seq_len",
+  "sin", "solve", "t", "tcrossprod", "var", "which"
 )
 
 unary_rule <- function(operation) function(x) operate(operation, x)

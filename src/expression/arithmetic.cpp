@@ -45,6 +45,7 @@ double magnitude(double x) { return std::abs(x); }
 double logistic(double x) { return 1 / (1 + std::exp(-x)); }
 
 double power(double x, double y) {
+  if (x == 1 || y == 0) return 1;  // even beside R's NA
   // C gives a number here, and R does not.
   const bool undefined = x < 0 && (std::isinf(y) || y != std::floor(y));
   return undefined ? kMissing : std::pow(x, y);
