@@ -8,7 +8,9 @@ is_number <- function(x) is.numeric(x) && length(x) == 1 && is.finite(x)
 is_string <- function(x) is.character(x) && length(x) == 1 && !is.na(x)
 
 check_number <- function(x, name) {
-  if (!is_number(x)) refuse("`", name, "` must be one finite number.")
+  if (!is_number(x)) {
+    refuse("`", name, "` must be one finite number.")
+  }
   as.double(x)
 }
 
@@ -22,15 +24,22 @@ check_positive <- function(x, name) {
 check_count <- function(x, name, least = 1, most = .Machine$integer.max) {
   if (!is_number(x) || x != round(x) || x < least || x > most) {
     refuse(
-      "`", name, "` must be one whole number from ", count_of(least), " to ",
-      count_of(most), "."
+      "`",
+      name,
+      "` must be one whole number from ",
+      count_of(least),
+      " to ",
+      count_of(most),
+      "."
     )
   }
   as.double(x)
 }
 
 check_flag <- function(x, name) {
-  if (!isTRUE(x) && !isFALSE(x)) refuse("`", name, "` must be TRUE or FALSE.")
+  if (!isTRUE(x) && !isFALSE(x)) {
+    refuse("`", name, "` must be TRUE or FALSE.")
+  }
   isTRUE(x)
 }
 
@@ -62,15 +71,36 @@ check_named_list <- function(x, name) {
 
 # Other packages' names for our arguments.
 our_spellings <- c(
-  iter = "draws", n.iter = "draws", nitt = "draws", niter = "draws",
-  iter_sampling = "draws", sample = "draws", samples = "draws",
-  ndraws = "draws", burnin = "warmup", burn = "warmup", n.burnin = "warmup",
-  nburnin = "warmup", n.adapt = "warmup", iter_warmup = "warmup",
-  n.chains = "chains", n.chain = "chains", nchains = "chains",
-  n.thin = "thin", inits = "init", start = "init", priors = "prior",
-  prior_PD = "prior_only", sample_prior = "prior_only", mc.cores = "cores",
-  n.cores = "cores", threads = "cores", parallel_chains = "cores",
-  verbose = "progress", refresh = "progress", silent = "progress"
+  iter = "draws",
+  n.iter = "draws",
+  nitt = "draws",
+  niter = "draws",
+  iter_sampling = "draws",
+  sample = "draws",
+  samples = "draws",
+  ndraws = "draws",
+  burnin = "warmup",
+  burn = "warmup",
+  n.burnin = "warmup",
+  nburnin = "warmup",
+  n.adapt = "warmup",
+  iter_warmup = "warmup",
+  n.chains = "chains",
+  n.chain = "chains",
+  nchains = "chains",
+  n.thin = "thin",
+  inits = "init",
+  start = "init",
+  priors = "prior",
+  prior_PD = "prior_only",
+  sample_prior = "prior_only",
+  mc.cores = "cores",
+  n.cores = "cores",
+  threads = "cores",
+  parallel_chains = "cores",
+  verbose = "progress",
+  refresh = "progress",
+  silent = "progress"
 )
 
 #' Refuse whatever is in `...`, without evaluating it

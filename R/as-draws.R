@@ -30,7 +30,8 @@ to_draws_array <- function(x, ...) {
   }
   first <- chains[[1]]
   stacked <- array(
-    unlist(chains, use.names = FALSE), c(dim(first), length(chains)),
+    unlist(chains, use.names = FALSE),
+    c(dim(first), length(chains)),
     list(NULL, colnames(first), NULL)
   )
   posterior::as_draws_array(aperm(stacked, c(1, 3, 2)))

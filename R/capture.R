@@ -8,8 +8,12 @@
 #' @param captured An environment to add to; what it holds is kept.
 #' @return `captured`.
 #' @noRd
-capture_objects <- function(expressions, env, masked = character(),
-                            captured = new.env(parent = globalenv())) {
+capture_objects <- function(
+  expressions,
+  env,
+  masked = character(),
+  captured = new.env(parent = globalenv())
+) {
   homes <- new_homes(list(list(source = env, target = captured)))
   copy_reached(expressions, env, captured, masked, homes)
   captured
@@ -51,7 +55,9 @@ rehome <- function(x, homes) {
   if (is.null(source) || isNamespace(source)) {
     return(x)
   }
-  if (is.function(x)) x <- utils::removeSource(x)
+  if (is.function(x)) {
+    x <- utils::removeSource(x)
+  }
   code <- if (is.function(x)) c(as.list(formals(x)), body(x)) else list(x)
   own <- if (is.function(x)) names(formals(x))
   environment(x) <- home_of(source, homes)
@@ -75,8 +81,11 @@ copy_object <- function(name, mode, source, target, homes) {
   }
   # The name may be unbound, or a missing argument that the code never reads.
   found <- tryCatch(list(get(name, source, mode = mode)), error = \(e) NULL)
-  if (is.null(found) || is_base_function(found[[1]], name) ||
-    is_native_symbol(found[[1]], name, target)) {
+  if (
+    is.null(found) ||
+      is_base_function(found[[1]], name) ||
+      is_native_symbol(found[[1]], name, target)
+  ) {
     return()
   }
   target[[name]] <- found[[1]] # first, so that recursion ends the walk
@@ -117,7 +126,8 @@ symbol_names <- function(code) {
 # A call's function, and then those of its arguments that name objects.
 evaluated_parts <- function(call) {
   parts <- as.list(unclass(call))
-  switch(if (is.symbol(parts[[1]])) as.character(parts[[1]]) else "",
+  switch(
+    if (is.symbol(parts[[1]])) as.character(parts[[1]]) else "",
     `::` = ,
     `:::` = parts[1],
     `$` = ,

@@ -23,8 +23,11 @@ advance_model <- function(model, chains, run) UseMethod("advance_model")
 #' @noRd
 new_chain <- function(state) {
   list(
-    sweeps = 0, state = state, tuning = list(),
-    rng = floor(stats::runif(8) * 2^32), moments = numeric()
+    sweeps = 0,
+    state = state,
+    tuning = list(),
+    rng = floor(stats::runif(8) * 2^32),
+    moments = numeric()
   )
 }
 
@@ -46,15 +49,19 @@ run_chains <- function(model, start, init, seed, settings, class) {
 #' @inheritParams run_chains
 #' @noRd
 start_chains <- function(start, init, seed, chains) {
-  with_seed(seed, lapply(seq_len(chains), function(chain) {
-    begun <- start(init_of_chain(init, chain, chains))
-    list(values = begun$values, chain = new_chain(begun$state))
-  }))
+  with_seed(
+    seed,
+    lapply(seq_len(chains), function(chain) {
+      begun <- start(init_of_chain(init, chain, chains))
+      list(values = begun$values, chain = new_chain(begun$state))
+    })
+  )
 }
 
 run_from_starts <- function(model, starts, seed, settings, class) {
   record <- list(
-    format_version = format_version, model = model,
+    format_version = format_version,
+    model = model,
     settings = c(settings, list(seed = seed)),
     init = lapply(starts, `[[`, "values"),
     chains = lapply(starts, `[[`, "chain")
@@ -75,9 +82,13 @@ run_from_starts <- function(model, starts, seed, settings, class) {
 #' fit <- gibbs_glmm(weight ~ Time + (1 | Chick), ChickWeight, seed = 1)
 #' coda::niter(extend_chains(fit, 500))
 #' @export
-extend_chains <- function(fit, draws = 1000, ...,
-                          cores = getOption("mc.cores", 2L),
-                          progress = interactive()) {
+extend_chains <- function(
+  fit,
+  draws = 1000,
+  ...,
+  cores = getOption("mc.cores", 2L),
+  progress = interactive()
+) {
   refuse_dots(...)
   record <- fit_record(fit)
   if (is.null(record$chains)) {
@@ -85,7 +96,12 @@ extend_chains <- function(fit, draws = 1000, ...,
   }
   old <- record$settings
   settings <- chain_settings(
-    old$chains, draws, old$warmup, old$thin, cores, progress
+    old$chains,
+    draws,
+    old$warmup,
+    old$thin,
+    cores,
+    progress
   )
   add_draws(fit, record, settings, class(fit)[1])
 }
@@ -119,10 +135,15 @@ describe_run <- function(record, settings, kept) {
   sweeps <- settings$warmup + draws * settings$thin - record$chains[[1]]$sweeps
   stride <- effect_stride(record, draws)
   stored <- stored_draws(draws, stride)
-  c(settings, list(
-    sweeps = sweeps, effect_stride = stride, effect_draws = sum(stored > kept),
-    show_progress = progress_bar(sweeps, if (settings$progress) 2 else Inf)
-  ))
+  c(
+    settings,
+    list(
+      sweeps = sweeps,
+      effect_stride = stride,
+      effect_draws = sum(stored > kept),
+      show_progress = progress_bar(sweeps, if (settings$progress) 2 else Inf)
+    )
+  )
 }
 
 refuse_oversized <- function(draws, record) {
@@ -130,13 +151,16 @@ refuse_oversized <- function(draws, record) {
   gigabytes <- 8 * draws * (length(record$model$columns) + effects) / 1e9
   if (gigabytes > 16) {
     refuse(
-      "The draws would take ", count_of(round(gigabytes)), " GB, and the ",
+      "The draws would take ",
+      count_of(round(gigabytes)),
+      " GB, and the ",
       "limit is 16 GB. Keep fewer `draws`",
       if (inherits(record$model, "hgibbs_blocks")) {
         ", or name fewer blocks in `keep`"
       } else if (effects > 0) {
         ", or use `keep_effects = \"auto\"`"
-      }, "."
+      },
+      "."
     )
   }
 }

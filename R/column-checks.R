@@ -11,8 +11,14 @@ refuse_rows <- function(bad, frame, column, fault) {
   if (any(bad)) {
     rows <- rownames(frame)[if (is.matrix(bad)) rowSums(bad) > 0 else bad]
     refuse(
-      "`", column_label(names(frame[column])), "` ", fault, " in ",
-      if (length(rows) > 1) "rows " else "row ", enumerate(rows, ""), "."
+      "`",
+      column_label(names(frame[column])),
+      "` ",
+      fault,
+      " in ",
+      if (length(rows) > 1) "rows " else "row ",
+      enumerate(rows, ""),
+      "."
     )
   }
 }
@@ -34,9 +40,13 @@ numeric_column <- function(frame, column) {
   if (is_text(x)) {
     labels <- distinct_labels(x)
     refuse(
-      "`", name, "` must be numeric, but it is ",
-      if (is.factor(x)) "a factor" else "text", ", with values such as ",
-      enumerate(labels[order(reads_as_number(labels))], "\"", 3), "."
+      "`",
+      name,
+      "` must be numeric, but it is ",
+      if (is.factor(x)) "a factor" else "text",
+      ", with values such as ",
+      enumerate(labels[order(reads_as_number(labels))], "\"", 3),
+      "."
     )
   }
   if (NCOL(x) > 1) {
@@ -85,12 +95,18 @@ check_categories <- function(x, variable) {
   labels <- distinct_labels(x)
   if (length(labels) < 2) {
     refuse(
-      "`", name, "` has one level, ", enumerate(labels, "\""), ", so its ",
+      "`",
+      name,
+      "` has one level, ",
+      enumerate(labels, "\""),
+      ", so its ",
       "effect cannot be told apart from the intercept."
     )
   }
   # A call, such as factor(x), says that categories are meant.
-  if (is.name(variable)) check_numbers_as_text(labels, name, is.factor(x))
+  if (is.name(variable)) {
+    check_numbers_as_text(labels, name, is.factor(x))
+  }
   check_similar_labels(labels, name)
 }
 
@@ -127,12 +143,18 @@ check_numbers_as_text <- function(labels, name, is_factor) {
   remedy <- "Convert it to numbers, or use factor() if it holds categories."
   if (!all(number)) {
     (if (is_factor) warn else refuse)(
-      "`", name, "` looks like numbers that were read as text, because of ",
-      enumerate(labels[!number], "\"", 3), ". ", remedy
+      "`",
+      name,
+      "` looks like numbers that were read as text, because of ",
+      enumerate(labels[!number], "\"", 3),
+      ". ",
+      remedy
     )
   } else if (!is_factor) {
     warn(
-      "`", name, "` holds numbers as text, so it is fitted as categories. ",
+      "`",
+      name,
+      "` holds numbers as text, so it is fitted as categories. ",
       remedy
     )
   }
@@ -142,14 +164,19 @@ check_similar_labels <- function(labels, name) {
   tidy <- tidy_labels(labels)
   if (anyDuplicated(tidy)) {
     warn(
-      "`", name, "` has labels that differ only in case or outer spaces, such ",
-      "as ", enumerate(labels[tidy %in% tidy[anyDuplicated(tidy)]], "\""),
+      "`",
+      name,
+      "` has labels that differ only in case or outer spaces, such ",
+      "as ",
+      enumerate(labels[tidy %in% tidy[anyDuplicated(tidy)]], "\""),
       ". They are fitted as different levels."
     )
   }
   if ("" %in% tidy) {
     warn(
-      "`", name, "` has a blank label, which is fitted as a level. If those ",
+      "`",
+      name,
+      "` has a blank label, which is fitted as a level. If those ",
       "values are missing, make them NA."
     )
   }

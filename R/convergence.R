@@ -6,7 +6,8 @@ diagnose <- function(chains, cores = 1) {
   found <- diagnose_columns(chains, cores)
   found[is.nan(found)] <- NA
   dimnames(found) <- list(
-    colnames(chains[[1]]), c("rhat", "ess_bulk", "ess_tail")
+    colnames(chains[[1]]),
+    c("rhat", "ess_bulk", "ess_tail")
   )
   found
 }
@@ -18,7 +19,8 @@ diagnose <- function(chains, cores = 1) {
 convergence_problem <- function(found, chains, draws) {
   if (draws < 6) {
     return(paste0(
-      "There are too few draws to tell whether ", enumerate(rownames(found)),
+      "There are too few draws to tell whether ",
+      enumerate(rownames(found)),
       " converged."
     ))
   }
@@ -34,7 +36,9 @@ convergence_problem <- function(found, chains, draws) {
   )
   if (length(problems) > 0) {
     paste0(
-      "The chains have not converged: ", paste(problems, collapse = "; "), "."
+      "The chains have not converged: ",
+      paste(problems, collapse = "; "),
+      "."
     )
   }
 }
@@ -63,7 +67,8 @@ warn_unless_converged <- function(fit, cores) {
   problem <- convergence_problem(found, length(fit), coda::niter(fit))
   if (!is.null(problem)) {
     warn(
-      problem, " Run longer, with more `draws` or `extend_chains()`; see ",
+      problem,
+      " Run longer, with more `draws` or `extend_chains()`; see ",
       "?hgibbs_convergence.",
       class = "hgibbs_convergence"
     )

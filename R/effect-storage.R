@@ -21,7 +21,8 @@ effect_stride <- function(record, draws) {
     return(as.double(isTRUE(keep)))
   }
   budget <- check_positive(
-    getOption("hgibbs.effects_budget", 500), "hgibbs.effects_budget"
+    getOption("hgibbs.effects_budget", 500),
+    "hgibbs.effects_budget"
   )
   megabytes <- 8 * record$model$effect_count * record$settings$chains / 1e6
   # An extended run cannot go back for draws that it has thinned away.
@@ -31,8 +32,11 @@ effect_stride <- function(record, draws) {
   }
   if (stride > 1) {
     inform(
-      "One draw in ", stride, " stores its group effects, to stay within ",
-      budget, " MB; their means and sds use every draw. See `keep_effects`."
+      "One draw in ",
+      stride,
+      " stores its group effects, to stay within ",
+      budget,
+      " MB; their means and sds use every draw. See `keep_effects`."
     )
   }
   stride
@@ -54,7 +58,9 @@ join_effects <- function(old, results, run, kept) {
   values <- do.call(cbind, lapply(results, `[[`, "effects"))
   if (!is.null(old)) {
     earlier <- effects_at(old, draws)
-    chain_of <- function(x) rep(seq_along(results), each = ncol(x) / length(results))
+    chain_of <- function(x) {
+      rep(seq_along(results), each = ncol(x) / length(results))
+    }
     by_chain <- order(c(chain_of(earlier), chain_of(values)))
     values <- cbind(earlier, values)[, by_chain, drop = FALSE]
   }

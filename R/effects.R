@@ -46,16 +46,24 @@ fixef.hgibbs_glmm <- function(object, summary = TRUE, ...) {
 
 #' @rdname fixef.hgibbs_glmm
 #' @export
-ranef.hgibbs_glmm <- function(object, summary = TRUE, condVar = TRUE, ...) { # nolint
+ranef.hgibbs_glmm <- function(object, summary = TRUE, condVar = TRUE, ...) {
+  # nolint
   refuse_dots(...)
   record <- fit_record(object)
   if (!check_flag(summary, "summary")) {
     return(by_factor(record$model, effect_draws, require_effects(record)))
   }
   effects <- record$effects
-  if (is.null(effects$mean)) require_effects(record)
+  if (is.null(effects$mean)) {
+    require_effects(record)
+  }
   structure(
-    by_factor(record$model, effect_table, effects, check_flag(condVar, "condVar")),
+    by_factor(
+      record$model,
+      effect_table,
+      effects,
+      check_flag(condVar, "condVar")
+    ),
     class = c("hgibbs_ranef", "ranef.mer")
   )
 }
@@ -116,7 +124,11 @@ by_factor <- function(model, f, ...) {
 
 effect_draws <- function(positions, effects) {
   draws <- t(effects$values[c(positions), , drop = FALSE])
-  array(draws, c(nrow(draws), dim(positions)), c(list(NULL), dimnames(positions)))
+  array(
+    draws,
+    c(nrow(draws), dim(positions)),
+    c(list(NULL), dimnames(positions))
+  )
 }
 
 effect_table <- function(positions, effects, covariances) {
@@ -157,11 +169,14 @@ add_coefficients <- function(effects, fixed) {
   shared <- make.unique(as.character(colnames(fixed)))
   labels <- union(shared, own)
   sums <- array(
-    0, c(dim(effects)[1:2], length(labels)),
+    0,
+    c(dim(effects)[1:2], length(labels)),
     c(dimnames(effects)[1:2], list(labels))
   )
   sums[, , match(own, labels)] <- effects
-  for (j in seq_along(shared)) sums[, , j] <- sums[, , j] + fixed[, j]
+  for (j in seq_along(shared)) {
+    sums[, , j] <- sums[, , j] + fixed[, j]
+  }
   sums
 }
 

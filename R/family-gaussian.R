@@ -2,7 +2,9 @@
 
 gaussian_family <- function() {
   list(
-    links = "identity", response = gaussian_response, scales = gaussian_scales,
+    links = "identity",
+    response = gaussian_response,
+    scales = gaussian_scales,
     parameters = sigma_parameter
   )
 }
@@ -14,7 +16,9 @@ gaussian_response <- function(frame) {
     refuse("Give `se` or `weights`, not both.")
   }
   list(
-    y = numeric_column(frame, 1), name = names(frame)[1], se = se,
+    y = numeric_column(frame, 1),
+    name = names(frame)[1],
+    se = se,
     weights = if (is.null(se)) weights else 1 / se^2
   )
 }
@@ -44,10 +48,15 @@ gaussian_scales <- function(response, offset, fixed, prior_only) {
   if (is.null(response$se) && !prior_only) {
     refuse_degenerate(response, constant, exact && length(y) > length(fit))
   }
-  if (constant) spread <- 1
+  if (constant) {
+    spread <- 1
+  }
   unit <- if (exact || !is.null(response$se)) spread else residual
   list(
-    origin = origin, spread = spread, fit = fit, unit = unit,
+    origin = origin,
+    spread = spread,
+    fit = fit,
+    unit = unit,
     error = if (prior_only) Inf else unit / sqrt(length(y)),
     weighted_spread = if (constant) 1 else rms(sqrt(weights) * centred)
   )
@@ -59,7 +68,9 @@ refuse_degenerate <- function(response, constant, exact) {
   }
   if (exact) {
     refuse(
-      "The coefficients fit the response `", response$name, "` exactly, so ",
+      "The coefficients fit the response `",
+      response$name,
+      "` exactly, so ",
       "there is no residual to model."
     )
   }
@@ -95,10 +106,12 @@ sigma_parameter <- function(response, scales) {
     return(list())
   }
   root_weight <- sqrt(mean(response$weights %||% 1))
-  list(sigma = list(
-    unit = scales$unit * root_weight,
-    default = default_sd_prior(scales$weighted_spread * root_weight)
-  ))
+  list(
+    sigma = list(
+      unit = scales$unit * root_weight,
+      default = default_sd_prior(scales$weighted_spread * root_weight)
+    )
+  )
 }
 
 #' The response and weights in the sampler's units

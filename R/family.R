@@ -16,7 +16,9 @@ resolve_family <- function(family) {
   if (is.function(family)) {
     family <- refuse_on_error(family(), "`family` is not a family function: ")
   }
-  if (is_string(family)) family <- list(family = family)
+  if (is_string(family)) {
+    family <- list(family = family)
+  }
   if (!is.list(family) || !is_string(family[["family"]])) {
     refuse("`family` must be a family object, function or name.")
   }

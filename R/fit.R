@@ -18,7 +18,8 @@ format_version <- 1L
 new_fit <- function(columns, start, thin, record, class) {
   structure(
     new_mcmc_list(columns, record$model$columns, start, thin),
-    hgibbs = record, class = c(class, "hgibbs_fit", "mcmc.list")
+    hgibbs = record,
+    class = c(class, "hgibbs_fit", "mcmc.list")
   )
 }
 
@@ -86,16 +87,23 @@ as.mcmc.list.hgibbs_fit <- function(x, effects = FALSE, ...) {
   })
   sweeps <- stats::time(x[[1]])[stored$draws]
   new_mcmc_list(
-    joined, c(record$model$columns, effect_names(record$model)),
-    start = sweeps[1], thin = c(diff(sweeps), 1)[1]
+    joined,
+    c(record$model$columns, effect_names(record$model)),
+    start = sweeps[1],
+    thin = c(diff(sweeps), 1)[1]
   )
 }
 
 #' @rdname hgibbs_fit
 #' @importFrom stats window
 #' @export
-window.hgibbs_fit <- function(x, start = stats::start(x), end = stats::end(x),
-                              thin = coda::thin(x), ...) {
+window.hgibbs_fit <- function(
+  x,
+  start = stats::start(x),
+  end = stats::end(x),
+  thin = coda::thin(x),
+  ...
+) {
   refuse_dots(...)
   record <- fit_record(x)
   sweeps <- as.vector(stats::time(x[[1]]))
@@ -107,8 +115,11 @@ window.hgibbs_fit <- function(x, start = stats::start(x), end = stats::end(x),
   )
   if (length(inside) == 0) {
     refuse(
-      "No draw lies between `start` and `end`: the fit has sweeps ", sweeps[1],
-      " to ", max(sweeps), "."
+      "No draw lies between `start` and `end`: the fit has sweeps ",
+      sweeps[1],
+      " to ",
+      max(sweeps),
+      "."
     )
   }
   draws <- seq(inside[1], max(inside), by = thin / coda::thin(x))

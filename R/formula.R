@@ -20,7 +20,8 @@ split_formula <- function(formula, dot) {
   }
   env <- environment(formula)
   list(
-    formula = formula, fixed = terms_of(fixed, env),
+    formula = formula,
+    fixed = terms_of(fixed, env),
     bars = flatten(lapply(parts$bars, expand_bar, env))
   )
 }
@@ -32,7 +33,8 @@ check_formula <- function(formula) {
   if (!inherits(formula, "formula") || length(formula) != 3) {
     refuse(
       "`formula` must be a formula with a response, such as y ~ x + (1 | g)",
-      if (is.character(formula)) "; convert text with as.formula()", "."
+      if (is.character(formula)) "; convert text with as.formula()",
+      "."
     )
   }
   if (is_call_to(formula[[2]], "|")) {
@@ -80,7 +82,9 @@ extract_bars <- function(x) {
     return(list(fixed = call("-", left$fixed %||% 1, x[[3]]), bars = left$bars))
   }
   refuse(
-    "In `", label_of(x), "`, a group term must stand in parentheses and be ",
+    "In `",
+    label_of(x),
+    "`, a group term must stand in parentheses and be ",
     "added to the rest, as in x + (1 | g). For a logical or, use I(a | b)."
   )
 }
@@ -135,7 +139,9 @@ expand_bar <- function(bar, env) {
   lapply(seq_len(ncol(uses)), function(j) {
     by <- variables_of(groups)[uses[, j] > 0]
     list(
-      terms = columns, correlated = is_call_to(bar, "|"), by = by,
+      terms = columns,
+      correlated = is_call_to(bar, "|"),
+      by = by,
       group = paste(vapply(by, label_of, ""), collapse = ":")
     )
   })
@@ -149,6 +155,8 @@ frame_terms <- function(parts) {
   })
   variables <- unique(c(variables_of(parts$fixed), unlist(in_bars)))
   terms_of(
-    add_up(c(1, variables)), environment(parts$formula), parts$formula[[2]]
+    add_up(c(1, variables)),
+    environment(parts$formula),
+    parts$formula[[2]]
   )
 }

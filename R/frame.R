@@ -9,9 +9,13 @@ plain_data <- function(data) {
   if (!is.list(data)) {
     refuse("`data` must be a data frame, not a ", class(data)[1], ".")
   }
-  if (is.data.frame(data)) data <- as.data.frame(data)
+  if (is.data.frame(data)) {
+    data <- as.data.frame(data)
+  }
   dressed <- vapply(data, inherits, NA, c("haven_labelled", "integer64"))
-  if (any(dressed)) data[dressed] <- lapply(data[dressed], plain_column)
+  if (any(dressed)) {
+    data[dressed] <- lapply(data[dressed], plain_column)
+  }
   data
 }
 
@@ -35,13 +39,20 @@ plain_column <- function(x) {
 model_frame <- function(terms, data, row_arguments, na_action) {
   refuse_repeated_columns(names(data), all.vars(terms))
   values <- Map(
-    evaluate_row_argument, row_arguments, names(row_arguments), list(data)
+    evaluate_row_argument,
+    row_arguments,
+    names(row_arguments),
+    list(data)
   )
   check_subset(values$subset, data)
   keep_rows <- function(frame) drop_missing(drop_weightless(frame), na_action)
   call <- as.call(c(
-    quote(stats::model.frame), quote(terms), quote(data), values,
-    na.action = keep_rows, drop.unused.levels = TRUE
+    quote(stats::model.frame),
+    quote(terms),
+    quote(data),
+    values,
+    na.action = keep_rows,
+    drop.unused.levels = TRUE
   ))
   frame <- refuse_on_error(eval(call), "Cannot build the model's variables: ")
   if (nrow(frame) == 0) {
@@ -65,11 +76,17 @@ check_subset <- function(subset, data) {
   if (is.factor(subset) || is.list(subset)) {
     refuse("`subset` must be a logical vector, or row numbers or names.")
   }
-  if (is.logical(subset) && is.data.frame(data) &&
-    !length(subset) %in% c(1, nrow(data))) {
+  if (
+    is.logical(subset) &&
+      is.data.frame(data) &&
+      !length(subset) %in% c(1, nrow(data))
+  ) {
     refuse(
-      "`subset` has ", count_of(length(subset), "value"), " for ",
-      count_of(nrow(data), "row"), "."
+      "`subset` has ",
+      count_of(length(subset), "value"),
+      " for ",
+      count_of(nrow(data), "row"),
+      "."
     )
   }
 }
@@ -94,10 +111,13 @@ drop_missing <- function(frame, na_action) {
     refuse("`na.action` left missing values in ", columns, "; use na.omit.")
   }
   dropped <- paste0(
-    count_of(nrow(frame) - nrow(kept), "row"), " with missing values in ",
+    count_of(nrow(frame) - nrow(kept), "row"),
+    " with missing values in ",
     columns
   )
-  if (nrow(kept) == 0) refuse("No rows are left after dropping ", dropped, ".")
+  if (nrow(kept) == 0) {
+    refuse("No rows are left after dropping ", dropped, ".")
+  }
   inform("Dropped ", dropped, ".")
   kept
 }
@@ -119,7 +139,8 @@ frame_positions <- function(frame, variables) {
 #' @noRd
 frame_offset <- function(frame) {
   positions <- c(
-    attr(attr(frame, "terms"), "offset"), which(names(frame) == "(offset)")
+    attr(attr(frame, "terms"), "offset"),
+    which(names(frame) == "(offset)")
   )
   Reduce(`+`, lapply(positions, numeric_column, frame = frame), 0)
 }

@@ -25,7 +25,9 @@ check_conditionals <- function(model, state) {
     count_verdicts(cycle, new_pilot(model, state), subjects)
   }))
   failed <- counts$disagreed > disagreements_allowed
-  if (any(failed)) refuse_conditionals(subjects[failed], names(model$blocks))
+  if (any(failed)) {
+    refuse_conditionals(subjects[failed], names(model$blocks))
+  }
   passed <- sort(unique(unlist(subjects[counts$agreed > 0])))
   list(against = against, blocks = names(model$blocks)[passed])
 }
@@ -64,24 +66,37 @@ count_verdicts <- function(cycle, pilot, subjects) {
         if (any(disagreed > disagreements_allowed)) {
           return(NULL) # the wrong conditional is the likelier cause
         }
-        refuse(conditionMessage(e), " (chain 1, cycle ", number, " of the check)")
+        refuse(
+          conditionMessage(e),
+          " (chain 1, cycle ",
+          number,
+          " of the check)"
+        )
       }
     )
-    if (is.null(verdicts)) break
-    if (number == 1) next # a start need not lie in the support
+    if (is.null(verdicts)) {
+      break
+    }
+    if (number == 1) {
+      next
+    } # a start need not lie in the support
     agreed <- agreed + (verdicts %in% TRUE)
     disagreed <- disagreed + (verdicts %in% FALSE)
     undecided <- disagreed %in% seq_len(disagreements_allowed)
     if (number >= check_cycles[["least"]] && !any(undecided)) break
   }
-  if (all(disagreed <= disagreements_allowed)) require_finite_joint(pilot)
+  if (all(disagreed <= disagreements_allowed)) {
+    require_finite_joint(pilot)
+  }
   list(agreed = agreed, disagreed = disagreed)
 }
 
 require_finite_joint <- function(pilot) {
   if (!is.null(pilot$joint) && !is.finite(pilot$joint)) {
     refuse(
-      "`log_joint` is ", pilot$joint, " wherever the conditionals lead from ",
+      "`log_joint` is ",
+      pilot$joint,
+      " wherever the conditionals lead from ",
       "`init`. It must be finite there: sum log densities, and give the blocks ",
       "their bounds."
     )
@@ -89,12 +104,17 @@ require_finite_joint <- function(pilot) {
 }
 
 refuse_conditionals <- function(subjects, names) {
-  quoted <- vapply(subjects, function(positions) {
-    paste0("`", names[positions], "`", collapse = " and ")
-  }, "")
+  quoted <- vapply(
+    subjects,
+    function(positions) {
+      paste0("`", names[positions], "`", collapse = " and ")
+    },
+    ""
+  )
   finding <- if (length(subjects[[1]]) == 1) {
     paste0(
-      "`log_joint` disagrees with the conditional of ", enumerate(quoted, ""),
+      "`log_joint` disagrees with the conditional of ",
+      enumerate(quoted, ""),
       ". Check the derivation, and `log_joint` itself"
     )
   } else {
@@ -105,7 +125,8 @@ refuse_conditionals <- function(subjects, names) {
     )
   }
   refuse(
-    finding, ": look for a rate in place of a scale, a variance in place of ",
+    finding,
+    ": look for a rate in place of a scale, a variance in place of ",
     "an sd, or a missing term or bound. If the sampler is collapsed on ",
     "purpose, drawing a block with another integrated out, use ",
     "`check = FALSE`, and draw that other block before anything reads it."
@@ -119,7 +140,8 @@ describe_check <- function(model) {
   }
   others <- setdiff(names(model$blocks), checked$blocks)
   paste0(
-    "Conditionals: checked against ", checked$against,
+    "Conditionals: checked against ",
+    checked$against,
     if (length(others) > 0) paste0(", except ", enumerate(others))
   )
 }

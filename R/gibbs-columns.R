@@ -6,7 +6,8 @@
 #' @noRd
 free_elements <- function(block) {
   shape <- block$shape
-  switch(block$support,
+  switch(
+    block$support,
     symmetric = which(upper.tri(as.matrix(shape), diag = TRUE)),
     simplex = seq_len(length(shape) - 1),
     seq_along(shape)
@@ -88,7 +89,8 @@ block_draws <- function(fit, block) {
   draws <- do.call(rbind, whole_blocks(fit, block))
   labels <- if (is.matrix(shape)) dimnames(shape) else list(names(shape))
   array(
-    draws, c(nrow(draws), extent(shape)),
+    draws,
+    c(nrow(draws), extent(shape)),
     if (!is.null(unlist(labels))) c(list(NULL), labels)
   )
 }

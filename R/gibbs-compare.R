@@ -8,21 +8,31 @@ most_pairs_per_cycle <- 100
 #' @noRd
 new_pilot <- function(model, state) {
   list2env(list(
-    state = state, target = blocks_target(model),
+    state = state,
+    target = blocks_target(model),
     derivable = derivable_blocks(model),
-    countable = vapply(model$blocks, function(block) {
-      block$support == "discrete" && !block$kind %in% c("custom", "compiled")
-    }, NA)
+    countable = vapply(
+      model$blocks,
+      function(block) {
+        block$support == "discrete" && !block$kind %in% c("custom", "compiled")
+      },
+      NA
+    )
   ))
 }
 
 #' The positions of the blocks that might be mere functions of the others
 #' @noRd
 derivable_blocks <- function(model) {
-  which(vapply(model$blocks, function(block) {
-    block$kind == "custom" && !has_density(block) &&
-      !block$name %in% variables_read(block)
-  }, NA))
+  which(vapply(
+    model$blocks,
+    function(block) {
+      block$kind == "custom" &&
+        !has_density(block) &&
+        !block$name %in% variables_read(block)
+    },
+    NA
+  ))
 }
 
 pilot_draw <- function(pilot, b, state, rng = new_chain(NULL)$rng) {
@@ -99,7 +109,9 @@ judge_move <- function(pilot, b, value, joint) {
 #' @noRd
 pairs_cycle <- function(pilot, subjects, suspects) {
   blocks <- seq_along(pilot$state)
-  for (b in blocks) pilot$state[[b]] <- pilot_draw(pilot, b, pilot$state)
+  for (b in blocks) {
+    pilot$state[[b]] <- pilot_draw(pilot, b, pilot$state)
+  }
   from <- settled(pilot, pilot$state)
   to <- lapply(blocks, function(b) {
     unless_refused(other_value(pilot, b, pilot_draw(pilot, b, from), from))

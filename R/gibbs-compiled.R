@@ -64,9 +64,12 @@ parse_compiled <- function(call, env) {
   arguments <- as.list(given$...)[-1]
   names(arguments) <- vapply(arguments, deparse, "", nlines = 1)
   list(
-    kind = "compiled", label = "compiled",
+    kind = "compiled",
+    label = "compiled",
     support = check_support(eval(given$support, env)),
-    arguments = arguments, density = list(), origin = origin_of(exported)
+    arguments = arguments,
+    density = list(),
+    origin = origin_of(exported)
   )
 }
 
@@ -86,7 +89,8 @@ call_exported <- function(exported) {
 origin_of <- function(exported) {
   made <- call_exported(exported)
   origin <- list(
-    symbol = made$symbol, has_density = compiled_has_density(made$hgibbs_block)
+    symbol = made$symbol,
+    has_density = compiled_has_density(made$hgibbs_block)
   )
   home <- environment(exported)
   if (isNamespace(home) && identical(home[[made$symbol]], exported)) {
@@ -128,7 +132,8 @@ exports <- new.env()
 remember_export <- function(origin, exported, library) {
   others <- Filter(function(x) !identical(x$origin, origin), exports$known)
   exports$known <- c(
-    others, list(list(origin = origin, exported = exported, library = library))
+    others,
+    list(list(origin = origin, exported = exported, library = library))
   )
 }
 
@@ -153,7 +158,9 @@ recall_export <- function(origin) {
 compile_export <- function(origin) {
   env <- new.env(parent = globalenv())
   Rcpp::sourceCpp(
-    code = paste(origin$source, collapse = "\n"), env = env, embeddedR = FALSE
+    code = paste(origin$source, collapse = "\n"),
+    env = env,
+    embeddedR = FALSE
   )
   exported <- get(origin$symbol, env, inherits = FALSE)
   made <- call_exported(exported)

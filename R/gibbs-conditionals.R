@@ -77,17 +77,22 @@ NULL
 # Each form's `defaults` are NA for an argument that must be given.
 special_forms <- list(
   list(
-    kind = "slice", name = "slice", support = "continuous",
+    kind = "slice",
+    name = "slice",
+    support = "continuous",
     defaults = list(log_density = NA, lower = -Inf, upper = Inf)
   ),
   list(
-    kind = "custom", name = "custom",
+    kind = "custom",
+    name = "custom",
     defaults = list(draw = NA, log_density = NULL, support = NULL)
   )
 )
 
 parse_blocks <- function(blocks) {
-  if (inherits(blocks, "formula")) blocks <- list(blocks)
+  if (inherits(blocks, "formula")) {
+    blocks <- list(blocks)
+  }
   if (!is.list(blocks) || length(blocks) == 0) {
     refuse("`blocks` must be a list of formulas, one for each block.")
   }
@@ -98,8 +103,11 @@ parse_blocks <- function(blocks) {
 }
 
 parse_block <- function(formula, forms) {
-  if (!inherits(formula, "formula") || length(formula) != 3 ||
-    !is.symbol(formula[[2]])) {
+  if (
+    !inherits(formula, "formula") ||
+      length(formula) != 3 ||
+      !is.symbol(formula[[2]])
+  ) {
     refuse(
       "Each of `blocks` must be a formula with one name on its left, such as ",
       "`beta ~ gamma(a, b)`."
@@ -128,7 +136,8 @@ parse_conditional <- function(call, env, forms) {
   if (!label %in% labels) {
     refuse(
       "the right side must be a call to one of ",
-      enumerate(c(unique(labels), "compiled"), most = Inf), "."
+      enumerate(c(unique(labels), "compiled"), most = Inf),
+      "."
     )
   }
   for (form in forms[labels == label]) {
@@ -165,7 +174,8 @@ describe_form <- function(form) {
 
 new_conditional <- function(form, given, env) {
   list(
-    kind = form$kind, label = form$name,
+    kind = form$kind,
+    label = form$name,
     support = form$support %||% check_support(eval(given$support, env)),
     arguments = given[setdiff(names(given), c("log_density", "support"))],
     density = if (!is.null(given$log_density)) given["log_density"] else list()
@@ -177,12 +187,15 @@ check_support <- function(support) {
     return("unknown")
   }
   check_choice(
-    support, "support", c("continuous", "discrete", "simplex", "symmetric")
+    support,
+    "support",
+    c("continuous", "discrete", "simplex", "symmetric")
   )
 }
 
 has_density <- function(block) {
-  switch(block$kind,
+  switch(
+    block$kind,
     compiled = block$origin$has_density,
     custom = length(block$density) > 0,
     TRUE

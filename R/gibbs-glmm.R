@@ -78,40 +78,66 @@
 #'   se = error, prior = list(sd = prior_cauchy(0, 5)), seed = 1
 #' )
 #' @export
-gibbs_glmm <- function(formula, data = NULL, family = stats::gaussian(),
-                       prior = list(), weights = NULL, offset = NULL,
-                       subset = NULL,
-                       na.action = getOption("na.action", "na.omit"), # nolint
-                       se = NULL, cov = NULL, prior_only = FALSE,
-                       keep_effects = "auto", ..., chains = 4, draws = 1000,
-                       warmup = 250, thin = 1, init = NULL, seed = NULL,
-                       cores = getOption("mc.cores", 2L),
-                       progress = interactive()) {
+gibbs_glmm <- function(
+  formula,
+  data = NULL,
+  family = stats::gaussian(),
+  prior = list(),
+  weights = NULL,
+  offset = NULL,
+  subset = NULL,
+  na.action = getOption("na.action", "na.omit"), # nolint
+  se = NULL,
+  cov = NULL,
+  prior_only = FALSE,
+  keep_effects = "auto",
+  ...,
+  chains = 4,
+  draws = 1000,
+  warmup = 250,
+  thin = 1,
+  init = NULL,
+  seed = NULL,
+  cores = getOption("mc.cores", 2L),
+  progress = interactive()
+) {
   refuse_dots(...)
-  if (!is.null(cov)) refuse("`cov` is reserved, and must be NULL.")
+  if (!is.null(cov)) {
+    refuse("`cov` is reserved, and must be NULL.")
+  }
   settings <- chain_settings(chains, draws, warmup, thin, cores, progress)
   settings$keep_effects <- check_keep_effects(keep_effects)
   formula <- check_formula(refuse_on_error(formula))
   data <- plain_data(refuse_on_error(data))
   by_row <- list(
-    weights = substitute(weights), offset = substitute(offset),
-    subset = substitute(subset), se = substitute(se)
+    weights = substitute(weights),
+    offset = substitute(offset),
+    subset = substitute(subset),
+    se = substitute(se)
   )
   written_in <- environment(formula) %||% parent.frame()
   calls <- calls_through_dots()
   by_row <- lapply(by_row, capture_row_argument, names(data), calls, written_in)
   environment(formula) <- capture_objects(c(formula), written_in, names(data))
-  model <- with_seed(seed, specify_glmm(list(
-    formula = formula, data = data, family = resolve_family(family),
-    prior = prior, row_arguments = Filter(length, by_row),
-    na_action = resolve_na_action(na.action),
-    prior_only = check_flag(prior_only, "prior_only")
-  )))
+  model <- with_seed(
+    seed,
+    specify_glmm(list(
+      formula = formula,
+      data = data,
+      family = resolve_family(family),
+      prior = prior,
+      row_arguments = Filter(length, by_row),
+      na_action = resolve_na_action(na.action),
+      prior_only = check_flag(prior_only, "prior_only")
+    ))
+  )
   sample_glmm(model, init, seed, settings)
 }
 
 resolve_na_action <- function(action) {
-  if (is_string(action)) action <- get0(action, asNamespace("stats"), "function")
+  if (is_string(action)) {
+    action <- get0(action, asNamespace("stats"), "function")
+  }
   if (!is.function(action)) {
     refuse("`na.action` must be a function, such as na.omit, or its name.")
   }

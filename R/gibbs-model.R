@@ -15,8 +15,11 @@ blocks_model <- function(blocks, values, data, log_joint, scan, keep) {
   data <- as.list(data)[intersect(names(data), reached)]
   parts <- capture_parts(parts, code, c(names(blocks), names(data)))
   model <- list(
-    blocks = parts[seq_along(blocks)], log_joint = parts[[length(parts)]],
-    data = without_frames(data), scan = scan, keep = check_keep(keep, blocks)
+    blocks = parts[seq_along(blocks)],
+    log_joint = parts[[length(parts)]],
+    data = without_frames(data),
+    scan = scan,
+    keep = check_keep(keep, blocks)
   )
   structure(c(model, block_columns(model)), class = "hgibbs_blocks")
 }
@@ -51,9 +54,14 @@ capture_parts <- function(parts, code, masked) {
 
 check_keep <- function(keep, blocks) {
   keep <- keep %||% names(blocks)
-  if (!is.character(keep) || length(keep) == 0 ||
-    !all(keep %in% names(blocks))) {
-    refuse("`keep` must name some of the blocks ", enumerate(names(blocks)), ".")
+  if (
+    !is.character(keep) || length(keep) == 0 || !all(keep %in% names(blocks))
+  ) {
+    refuse(
+      "`keep` must name some of the blocks ",
+      enumerate(names(blocks)),
+      "."
+    )
   }
   intersect(names(blocks), keep)
 }
@@ -93,24 +101,33 @@ bind_model <- function(model, densities = TRUE) {
   programs <- block_programs(model, densities)
   joint <- if (densities) model$log_joint$code
   failure <- list2env(list(message = NULL))
-  description <- c(stored_elements(model), list(
-    blocks = Map(bind_block, model$blocks, programs, seq_along(programs)),
-    log_joint = model_program(model, joint, model$log_joint$env),
-    scan = model$scan, failure = failure
-  ))
+  description <- c(
+    stored_elements(model),
+    list(
+      blocks = Map(bind_block, model$blocks, programs, seq_along(programs)),
+      log_joint = model_program(model, joint, model$log_joint$env),
+      scan = model$scan,
+      failure = failure
+    )
+  )
   list(
     handle = refuse_on_error(new_bound_model(description)),
-    failure = failure, calls_r = calls_r(programs)
+    failure = failure,
+    calls_r = calls_r(programs)
   )
 }
 
 bind_block <- function(block, programs, position) {
-  c(block[c("name", "kind", "support", "shape")], programs, list(
-    position = position,
-    compiled = if (block$kind == "compiled") {
-      within_block(block$name, load_compiled(block$origin))
-    }
-  ))
+  c(
+    block[c("name", "kind", "support", "shape")],
+    programs,
+    list(
+      position = position,
+      compiled = if (block$kind == "compiled") {
+        within_block(block$name, load_compiled(block$origin))
+      }
+    )
+  )
 }
 
 #' Evaluate a call into C++ that may evaluate the user's R code
@@ -134,9 +151,14 @@ report_failures <- function(bound, code) {
 #' @rawNamespace S3method(advance_model, hgibbs_blocks, advance_blocks_model)
 advance_blocks_model <- function(model, chains, run) {
   bound <- bind_model(model, densities = FALSE)
-  if (any(bound$calls_r)) chains <- lapply(chains, with_r_seed)
+  if (any(bound$calls_r)) {
+    chains <- lapply(chains, with_r_seed)
+  }
   # The chains bring their own generators; with_seed() puts the caller's back.
-  with_seed(0, report_failures(bound, advance_blocks(bound$handle, chains, run)))
+  with_seed(
+    0,
+    report_failures(bound, advance_blocks(bound$handle, chains, run))
+  )
 }
 
 with_r_seed <- function(chain) {
@@ -147,10 +169,19 @@ with_r_seed <- function(chain) {
 
 #' @rawNamespace S3method(describe_model, hgibbs_blocks, describe_blocks_model)
 describe_blocks_model <- function(model) {
-  blocks <- vapply(model$blocks, function(block) {
-    size <- paste(extent(block$shape), collapse = " x ")
-    paste0(block$name, if (size != "1") paste0("[", size, "]"), " ~ ", block$label)
-  }, "")
+  blocks <- vapply(
+    model$blocks,
+    function(block) {
+      size <- paste(extent(block$shape), collapse = " x ")
+      paste0(
+        block$name,
+        if (size != "1") paste0("[", size, "]"),
+        " ~ ",
+        block$label
+      )
+    },
+    ""
+  )
   slow <- names(which(calls_r(block_programs(model, densities = FALSE))))
   c(
     paste0("Gibbs sampler, ", model$scan, " scan: ", enumerate(blocks, "", 10)),

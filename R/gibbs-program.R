@@ -11,17 +11,25 @@
 #' @noRd
 translate_program <- function(code, shapes, env) {
   tape <- list2env(list(instructions = list(), keys = NULL, constants = list()))
-  results <- vapply(seq_along(code), function(k) {
-    tape$argument <- names(code)[k]
-    tape$budget <- 5000
-    reads <- intersect(names(shapes), names_reached(code[k])$variables)
-    blocks <- lapply(stats::setNames(nm = reads), block_node, shapes, tape)
-    in_r <- function(condition) r_node(code[[k]], blocks, env, tape)
-    tryCatch(
-      as_node(translate(code[[k]], list2env(blocks, parent = env), tape), tape),
-      error = in_r, warning = in_r
-    )$slot
-  }, 1L)
+  results <- vapply(
+    seq_along(code),
+    function(k) {
+      tape$argument <- names(code)[k]
+      tape$budget <- 5000
+      reads <- intersect(names(shapes), names_reached(code[k])$variables)
+      blocks <- lapply(stats::setNames(nm = reads), block_node, shapes, tape)
+      in_r <- function(condition) r_node(code[[k]], blocks, env, tape)
+      tryCatch(
+        as_node(
+          translate(code[[k]], list2env(blocks, parent = env), tape),
+          tape
+        ),
+        error = in_r,
+        warning = in_r
+      )$slot
+    },
+    1L
+  )
   finish_program(tape$instructions, results)
 }
 
@@ -33,15 +41,24 @@ is_node <- function(x) inherits(x, "hgibbs_node")
 #' @param ... The instruction's other fields.
 #' @param logical `TRUE` or `FALSE`: would R's value be logical?
 #' @noRd
-write_instruction <- function(tape, key, operation, operands = list(), ...,
-                   logical = FALSE) {
+write_instruction <- function(
+  tape,
+  key,
+  operation,
+  operands = list(),
+  ...,
+  logical = FALSE
+) {
   slots <- vapply(operands, `[[`, 1L, "slot", USE.NAMES = FALSE)
   key <- paste(c(key, slots), collapse = " ")
   slot <- match(key, tape$keys, nomatch = length(tape$keys) + 1L)
   if (slot > length(tape$keys)) {
     tape$keys[slot] <- key
     tape$instructions[[slot]] <- list(
-      operation = operation, operands = slots, argument = tape$argument, ...
+      operation = operation,
+      operands = slots,
+      argument = tape$argument,
+      ...
     )
   }
   `class<-`(list(tape = tape, slot = slot, logical = logical), "hgibbs_node")
@@ -50,8 +67,11 @@ write_instruction <- function(tape, key, operation, operands = list(), ...,
 block_node <- function(name, shapes, tape) {
   position <- match(name, names(shapes))
   node <- write_instruction(
-    tape, c("block", position), "block",
-    block = position, value = shapes[[position]]
+    tape,
+    c("block", position),
+    "block",
+    block = position,
+    value = shapes[[position]]
   )
   node$shape <- shapes[[position]]
   node
@@ -67,8 +87,16 @@ as_node <- function(x, tape) {
   logical <- is.logical(x)
   storage.mode(x) <- "double"
   same <- Position(function(known) identical(known, x), tape$constants)
-  if (is.na(same)) tape$constants[[same <- length(tape$constants) + 1]] <- x
-  write_instruction(tape, c("constant", same), "constant", value = x, logical = logical)
+  if (is.na(same)) {
+    tape$constants[[same <- length(tape$constants) + 1]] <- x
+  }
+  write_instruction(
+    tape,
+    c("constant", same),
+    "constant",
+    value = x,
+    logical = logical
+  )
 }
 
 # As a function of the blocks, the expression gets a frame of its own for each
@@ -76,7 +104,10 @@ as_node <- function(x, tape) {
 r_node <- function(code, blocks, env, tape) {
   arguments <- lapply(blocks, function(node) NULL)
   write_instruction(
-    tape, c("r", length(tape$keys)), "r", blocks,
+    tape,
+    c("r", length(tape$keys)),
+    "r",
+    blocks,
     f = as.function(c(arguments, list(code)), envir = env),
     shapes = lapply(blocks, `[[`, "shape")
   )
@@ -104,7 +135,8 @@ finish_program <- function(instructions, results) {
     x
   })
   list(
-    instructions = instructions, results = place[results],
+    instructions = instructions,
+    results = place[results],
     calls_r = "r" %in% vapply(instructions, `[[`, "", "operation")
   )
 }

@@ -5,13 +5,61 @@
 # These are only ever computed ahead, on data. They use no random numbers and
 # change nothing.
 pure_functions <- c(
-  ":", "[[", "%*%", "%%", "%/%", "%in%", "&&", "||", "as.double", "as.integer",
-  "as.matrix", "as.vector", "ceiling", "chol", "chol2inv", "colMeans", "cos",
-  "cov", "crossprod", "diag", "diff", "dim", "drop", "floor", "integer",
-  "is.na", "is.null", "lchoose", "lfactorial", "logical", "matrix", "max",
-  "median", "min", "nlevels", "numeric", "pmax", "pmin", "prod", "qlogis",
-  "rbind", "rep", "rev", "round", "rowMeans", "rowsum", "sd", "seq", "seq_len",
-  "sin", "solve", "t", "tcrossprod", "var", "which"
+  ":",
+  "[[",
+  "%*%",
+  "%%",
+  "%/%",
+  "%in%",
+  "&&",
+  "||",
+  "as.double",
+  "as.integer",
+  "as.matrix",
+  "as.vector",
+  "ceiling",
+  "chol",
+  "chol2inv",
+  "colMeans",
+  "cos",
+  "cov",
+  "crossprod",
+  "diag",
+  "diff",
+  "dim",
+  "drop",
+  "floor",
+  "integer",
+  "is.na",
+  "is.null",
+  "lchoose",
+  "lfactorial",
+  "logical",
+  "matrix",
+  "max",
+  "median",
+  "min",
+  "nlevels",
+  "numeric",
+  "pmax",
+  "pmin",
+  "prod",
+  "qlogis",
+  "rbind",
+  "rep",
+  "rev",
+  "round",
+  "rowMeans",
+  "rowsum",
+  "sd",
+  "seq",
+  "seq_len",
+  "sin",
+  "solve",
+  "t",
+  "tcrossprod",
+  "var",
+  "which"
 )
 
 unary_rule <- function(operation) function(x) operate(operation, x)
@@ -46,7 +94,9 @@ join_nodes <- function(operation, parts) {
 }
 
 select_node <- function(x, i) {
-  if (is.factor(i)) i <- as.integer(i)
+  if (is.factor(i)) {
+    i <- as.integer(i)
+  }
   operation <- if (is_truth(i)) "select_by_truth" else "select_by_position"
   operate(operation, x, i, logical = is_truth(x))
 }
@@ -93,8 +143,13 @@ call_rules <- list(
   dnorm = function(x, mean = 0, sd = 1, log = FALSE) {
     density_node("dnorm", log, x, mean, sd)
   },
-  dgamma = function(x, shape, rate = reciprocal(scale), scale = 1,
-                    log = FALSE) {
+  dgamma = function(
+    x,
+    shape,
+    rate = reciprocal(scale),
+    scale = 1,
+    log = FALSE
+  ) {
     stopifnot(missing(rate) || missing(scale))
     density_node("dgamma", log, x, shape, rate)
   },
@@ -113,7 +168,10 @@ call_rules <- list(
   },
   sum = function(...) {
     parts <- list(...)
-    operate("sum", if (length(parts) == 1) parts[[1]] else join_nodes("c", parts))
+    operate(
+      "sum",
+      if (length(parts) == 1) parts[[1]] else join_nodes("c", parts)
+    )
   },
   mean = function(x) operate("/", operate("sum", x), operate("length", x)),
   length = function(x) {
@@ -140,7 +198,8 @@ call_rules <- list(
 # such a call, and gives the rule.
 mapping_rules <- list(
   sapply = function(apply_to) {
-    function(X, FUN) { # nolint: object_name_linter.
+    function(X, FUN) {
+      # nolint: object_name_linter.
       stopifnot(is_plain_numbers(X), length(X) %in% 1:100)
       parts <- lapply(X, function(x) apply_to(FUN, x))
       if (is.null(Find(is_node, parts))) {
@@ -150,7 +209,8 @@ mapping_rules <- list(
     }
   },
   outer = function(apply_to) {
-    function(X, Y, FUN = "*") { # nolint: object_name_linter.
+    function(X, Y, FUN = "*") {
+      # nolint: object_name_linter.
       rows <- operate("spread_rows", X, Y, logical = is_truth(X))
       columns <- operate("spread_columns", X, Y, logical = is_truth(Y))
       values <- apply_to(FUN, rows, columns)

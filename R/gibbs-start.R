@@ -13,8 +13,12 @@ start_blocks <- function(blocks, init, seed, chains) {
     same <- mapply(identical, shapes[[chain]], shapes[[1]])
     if (!all(same)) {
       refuse(
-        "`init` gives ", enumerate(names(blocks)[!same]), " another shape in ",
-        "chain ", chain, " than in chain 1."
+        "`init` gives ",
+        enumerate(names(blocks)[!same]),
+        " another shape in ",
+        "chain ",
+        chain,
+        " than in chain 1."
       )
     }
   }
@@ -42,7 +46,9 @@ starting_value <- function(x, block) {
   if (!is_plain_numbers(unclass(x)) || is.factor(x) || length(x) == 0) {
     wanted("a number, a numeric vector or a numeric matrix")
   }
-  if (!all(is.finite(x))) wanted("finite")
+  if (!all(is.finite(x))) {
+    wanted("finite")
+  }
   if (block$support == "symmetric" && NROW(x) != NCOL(x)) {
     wanted("a square matrix")
   }

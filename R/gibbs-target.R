@@ -20,7 +20,8 @@ blocks_target <- function(model) {
     blocks = describe_blocks(model$blocks),
     log_conditional = function(block, state, values = state[[block]]) {
       report_failures(
-        bound, block_log_conditional(bound$handle, block, state, values)
+        bound,
+        block_log_conditional(bound$handle, block, state, values)
       )
     },
     log_joint = if (length(model$log_joint$code) > 0) {

@@ -17,10 +17,13 @@ translate <- function(code, scope, tape) {
     return(code)
   }
   tape$budget <- tape$budget - 1 # so that recursion ends
-  if (tape$budget < 0) stop("too long")
+  if (tape$budget < 0) {
+    stop("too long")
+  }
   hint <- if (is.symbol(code[[1]])) as.character(code[[1]]) else ""
   f <- as_function(
-    if (nzchar(hint)) hint else translate(code[[1]], scope, tape), scope
+    if (nzchar(hint)) hint else translate(code[[1]], scope, tape),
+    scope
   )
   name <- known_name(f, hint)
   if (name %in% names(syntax_rules)) {
@@ -31,7 +34,9 @@ translate <- function(code, scope, tape) {
 }
 
 as_function <- function(f, scope) {
-  if (is_string(f)) f <- get(f, scope, mode = "function")
+  if (is_string(f)) {
+    f <- get(f, scope, mode = "function")
+  }
   stopifnot(is.function(f))
   f
 }
@@ -45,7 +50,10 @@ known_name <- function(f, hint = "") {
   }
   is_named <- function(name) identical(f, get0(name, asNamespace("stats")))
   known <- c(
-    names(syntax_rules), names(call_rules), names(mapping_rules), pure_functions
+    names(syntax_rules),
+    names(call_rules),
+    names(mapping_rules),
+    pure_functions
   )
   if (hint %in% known && is_named(hint)) hint else Find(is_named, known) %||% ""
 }
@@ -78,7 +86,9 @@ inline <- function(f, arguments, tape) {
   given <- as.list(match.call(f, as.call(c(quote(f), arguments))))[-1]
   frame <- list2env(given, parent = environment(f))
   lapply(setdiff(names(formals(f)), names(given)), function(name) {
-    delayedAssign(name, translate(formals(f)[[name]], frame, tape),
+    delayedAssign(
+      name,
+      translate(formals(f)[[name]], frame, tape),
       assign.env = frame
     )
   })

@@ -105,24 +105,40 @@
 #'   init = list(mu = 0, s2 = 1), data = list(y = sleep$extra)
 #' ))
 #' @export
-gibbs <- function(blocks, init, data = list(), log_joint = NULL, ...,
-                  scan = c("systematic", "random"), keep = NULL, check = TRUE,
-                  chains = 4, draws = 1000, warmup = 1000, thin = 1,
-                  seed = NULL, cores = getOption("mc.cores", 2L),
-                  progress = interactive()) {
+gibbs <- function(
+  blocks,
+  init,
+  data = list(),
+  log_joint = NULL,
+  ...,
+  scan = c("systematic", "random"),
+  keep = NULL,
+  check = TRUE,
+  chains = 4,
+  draws = 1000,
+  warmup = 1000,
+  thin = 1,
+  seed = NULL,
+  cores = getOption("mc.cores", 2L),
+  progress = interactive()
+) {
   refuse_dots(...)
   if (missing(blocks) || missing(init)) {
     refuse("`gibbs()` needs `blocks`, and `init` to give them their shapes.")
   }
   settings <- chain_settings(chains, draws, warmup, thin, cores, progress)
-  if (missing(scan)) scan <- scan[1]
+  if (missing(scan)) {
+    scan <- scan[1]
+  }
   scan <- check_choice(scan, "scan", c("systematic", "random"))
   check <- check_flag(check, "check")
   blocks <- parse_blocks(blocks)
   starts <- start_blocks(blocks, init, seed, settings$chains)
   first <- starts[[1]]$values
   model <- blocks_model(blocks, first, data, log_joint, scan, keep)
-  if (check) model$checked <- check_conditionals(model, first)
+  if (check) {
+    model$checked <- check_conditionals(model, first)
+  }
   settings$keep_effects <- TRUE
   run_from_starts(model, starts, seed, settings, "hgibbs_gibbs")
 }

@@ -31,7 +31,9 @@ group_design <- function(f, model) {
 design_factor <- function(columns, levels, level) {
   lone_intercept <- ncol(columns) == 1 && all(columns == 1)
   list(
-    levels = levels, width = ncol(columns), level = level,
+    levels = levels,
+    width = ncol(columns),
+    level = level,
     columns = if (!lone_intercept) columns
   )
 }

@@ -17,21 +17,34 @@ specify_glmm <- function(arguments) {
   family <- families()[[arguments$family$family]]
   response <- family$response(frame)
   groups <- grouping_factors(parts$bars, frame)
-  fixed <- build_matrix(parts$fixed, frame, most_coefficients, "the coefficients")
+  fixed <- build_matrix(
+    parts$fixed,
+    frame,
+    most_coefficients,
+    "the coefficients"
+  )
   terms <- group_terms(parts$bars, frame, names(groups))
   scales <- family$scales(
-    response, frame_offset(frame), fixed, arguments$prior_only
+    response,
+    frame_offset(frame),
+    fixed,
+    arguments$prior_only
   )
   own <- family$parameters(response, scales)
-  if (!arguments$prior_only) check_separable(terms, groups, !is.null(own$sigma))
+  if (!arguments$prior_only) {
+    check_separable(terms, groups, !is.null(own$sigma))
+  }
   if (!is.null(response$se) && length(groups) == 0) {
     inform("With `se` and no group term, this is a common-effect model.")
   }
 
   model <- c(
     list(
-      arguments = arguments, frame = frame, groups = groups,
-      family = arguments$family, prior_only = arguments$prior_only,
+      arguments = arguments,
+      frame = frame,
+      groups = groups,
+      family = arguments$family,
+      prior_only = arguments$prior_only,
       unit = scales$unit
     ),
     resolve_parameters(arguments$prior, fixed, terms, own, scales)
@@ -44,7 +57,9 @@ specify_glmm <- function(arguments) {
 
 checked_frame <- function(parts, arguments) {
   frame <- model_frame(
-    frame_terms(parts), arguments$data, arguments$row_arguments,
+    frame_terms(parts),
+    arguments$data,
+    arguments$row_arguments,
     arguments$na_action
   )
   designs <- c(list(parts$fixed), lapply(parts$bars, `[[`, "terms"))
@@ -75,17 +90,26 @@ group_terms <- function(bars, frame, groups) {
 bar_terms <- function(bar, frame) {
   what <- paste0("the term for `", bar$group, "`")
   built <- build_matrix(
-    bar$terms, frame, most_group_columns, what, bar$correlated
+    bar$terms,
+    frame,
+    most_group_columns,
+    what,
+    bar$correlated
   )
-  if (ncol(built$x) == 0) refuse("No column is left in ", what, ".")
+  if (ncol(built$x) == 0) {
+    refuse("No column is left in ", what, ".")
+  }
   sizes <- unname(column_rms(built$x))
   all <- seq_along(sizes)
   lapply(if (bar$correlated) list(all) else all, function(j) {
     recipe <- built$recipe
     recipe$kept <- recipe$kept[j]
     list(
-      group = bar$group, recipe = recipe, labels = colnames(built$x)[j],
-      column_rms = sizes[j], whitening = built$basis %||% matrix(1 / sizes[j])
+      group = bar$group,
+      recipe = recipe,
+      labels = colnames(built$x)[j],
+      column_rms = sizes[j],
+      whitening = built$basis %||% matrix(1 / sizes[j])
     )
   })
 }
@@ -93,15 +117,21 @@ bar_terms <- function(bar, frame) {
 check_group_columns <- function(labels, group) {
   if (anyDuplicated(labels)) {
     refuse(
-      enumerate(unique(labels[duplicated(labels)])), " varies over `", group,
+      enumerate(unique(labels[duplicated(labels)])),
+      " varies over `",
+      group,
       "` in more than one term, and those variances cannot be told apart. ",
       "Write (0 + x | g) to leave a term's intercept out."
     )
   }
   if (length(labels) > most_group_columns) {
     refuse(
-      length(labels), " columns vary over `", group, "`, and the limit is ",
-      most_group_columns, "."
+      length(labels),
+      " columns vary over `",
+      group,
+      "`, and the limit is ",
+      most_group_columns,
+      "."
     )
   }
 }
@@ -114,9 +144,13 @@ check_group_columns <- function(labels, group) {
 #' @noRd
 resolve_parameters <- function(prior, fixed, terms, own, scales) {
   table <- parameter_table(
-    as.character(colnames(fixed$x)), terms, as.character(names(own))
+    as.character(colnames(fixed$x)),
+    terms,
+    as.character(names(own))
   )
-  if (length(table$name) == 0) refuse("The model has no parameters.")
+  if (length(table$name) == 0) {
+    refuse("The model has no parameters.")
+  }
   matched <- c(match_priors(prior, table), table["name"])
   used <- matched$priors
   select <- function(columns) lapply(matched, `[`, columns)
@@ -138,8 +172,11 @@ resolve_parameters <- function(prior, fixed, terms, own, scales) {
     own[[name]] <- scalar_prior(used[[column]], name, own[[name]]$unit)
   }
   list(
-    columns = table$name, table = table, coefficients = coefficients,
-    terms = terms, family_parameters = own,
+    columns = table$name,
+    table = table,
+    coefficients = coefficients,
+    terms = terms,
+    family_parameters = own,
     priors = list(used = used, given = !is.na(matched$rank))
   )
 }
@@ -158,13 +195,25 @@ describe_model.hgibbs_glmm_model <- function(model) {
   c(
     paste("Formula:", deparse1(model$arguments$formula)),
     paste0(
-      "Family: ", model$family$family, " (", model$family$link, ")",
+      "Family: ",
+      model$family$family,
+      " (",
+      model$family$link,
+      ")",
       if (model$prior_only) "; drawn from the prior only"
     ),
     paste0(
-      "Data: ", count_of(nrow(model$frame), "row"),
+      "Data: ",
+      count_of(nrow(model$frame), "row"),
       if (dropped > 0) paste0(" (", count_of(dropped), " incomplete dropped)"),
-      paste0("; ", levels, " levels of ", names(levels), recycle0 = TRUE, collapse = "")
+      paste0(
+        "; ",
+        levels,
+        " levels of ",
+        names(levels),
+        recycle0 = TRUE,
+        collapse = ""
+      )
     )
   )
 }

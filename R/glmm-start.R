@@ -7,7 +7,9 @@
 #' @noRd
 glmm_start <- function(model, init) {
   values <- dispersed_values(model)
-  if (length(init) > 0) values <- apply_init(values, init, model$table)
+  if (length(init) > 0) {
+    values <- apply_init(values, init, model$table)
+  }
   names(values) <- model$columns
   list(values = as.list(values), state = glmm_state(model, values))
 }
@@ -41,11 +43,17 @@ apply_init <- function(values, init, table) {
     name <- names(init)[i]
     covered <- which(!is.na(match_parameters(name, table, "init")$entry))
     given <- init[[i]]
-    if (!is.numeric(given) || !all(is.finite(given)) ||
-      !length(given) %in% c(1, length(covered))) {
+    if (
+      !is.numeric(given) ||
+        !all(is.finite(given)) ||
+        !length(given) %in% c(1, length(covered))
+    ) {
       refuse(
-        "`init` for `", name, "` must be one finite number",
-        if (length(covered) > 1) paste(", or", length(covered)), "."
+        "`init` for `",
+        name,
+        "` must be one finite number",
+        if (length(covered) > 1) paste(", or", length(covered)),
+        "."
       )
     }
     wins <- matched$entry[covered] == i
@@ -54,7 +62,8 @@ apply_init <- function(values, init, table) {
   positive <- !is_coefficient(table) & table$class != "cor"
   if (any(values[positive] <= 0)) {
     refuse(
-      "`init` for ", enumerate(table$name[positive & values <= 0]),
+      "`init` for ",
+      enumerate(table$name[positive & values <= 0]),
       " must be above zero."
     )
   }
@@ -73,10 +82,13 @@ glmm_state <- function(model, values) {
     log(values[match(names(units), model$table$class)] / units)
   )
   c(
-    list(if (length(centred) > 0) solve(b$basis, centred, tol = 0) else centred),
+    list(
+      if (length(centred) > 0) solve(b$basis, centred, tol = 0) else centred
+    ),
     lapply(effect_counts(model), numeric),
     list(
-      as.double(coordinates), rep(1, sum(is.finite(b$prior$df))),
+      as.double(coordinates),
+      rep(1, sum(is.finite(b$prior$df))),
       rep(NaN, (length(model$groups) + 1)^2)
     )
   )
@@ -94,7 +106,8 @@ term_coordinates <- function(i, model, values) {
   reported <- t(refuse_on_error(
     chol(correlation_matrix(cors, length(sds))),
     paste0("The starting correlations for `", term$group, "` are invalid: ")
-  )) * sds
+  )) *
+    sds
   # Column j of the upper root holds row j of the lower.
   root <- qr.R(qr(t(solve(term$basis, reported, tol = 0)), tol = 0))
   root <- root * sign(diag(root))

@@ -12,19 +12,28 @@ grouping_factors <- function(bars, frame) {
   bars <- bars[!duplicated(names(bars))]
   if (length(bars) > most_groups) {
     refuse(
-      "The formula has ", length(bars), " grouping factors, and the limit is ",
-      most_groups, "."
+      "The formula has ",
+      length(bars),
+      " grouping factors, and the limit is ",
+      most_groups,
+      "."
     )
   }
   used <- unique(unlist(lapply(bars, `[[`, "by"), use.names = FALSE))
   positions <- frame_positions(frame, used)
-  coded <- Map(code_variable, .subset(frame, positions), names(frame)[positions])
+  coded <- Map(
+    code_variable,
+    .subset(frame, positions),
+    names(frame)[positions]
+  )
   lapply(bars, function(bar) {
     parts <- coded[match(frame_positions(frame, bar$by), positions)]
     group <- Reduce(combine_codes, parts)
     if (length(group$labels) < 2) {
       refuse(
-        "The grouping factor `", bar$group, "` has one level, so its effect ",
+        "The grouping factor `",
+        bar$group,
+        "` has one level, so its effect ",
         "cannot be told apart from the intercept."
       )
     }
@@ -43,7 +52,9 @@ code_variable <- function(x, name) {
     values <- values[order(values)]
     coded <- list(codes = match(x, values), labels = value_labels(values))
   }
-  if (is_text(x)) check_similar_labels(coded$labels, name)
+  if (is_text(x)) {
+    check_similar_labels(coded$labels, name)
+  }
   coded$labels <- make.unique(replace(coded$labels, is.na(coded$labels), "NA"))
   coded
 }
@@ -64,7 +75,8 @@ combine_codes <- function(outer, inner) {
   seen <- sort(unique(key))
   row <- match(seen, key)
   labels <- paste(
-    outer$labels[outer$codes[row]], inner$labels[inner$codes[row]],
+    outer$labels[outer$codes[row]],
+    inner$labels[inner$codes[row]],
     sep = ":"
   )
   list(codes = match(key, seen), labels = make.unique(labels))
@@ -82,7 +94,9 @@ check_separable <- function(terms, groups, has_residual) {
   for (i in seq_along(groups)) {
     if (has_residual && levels[i] == length(groups[[i]]$codes)) {
       refuse(
-        "`", names(groups)[i], "` has one row per group, so its sd cannot be ",
+        "`",
+        names(groups)[i],
+        "` has one row per group, so its sd cannot be ",
         "told apart from the residual sd, `sigma`. Drop the term, or give ",
         "known standard errors in `se`."
       )
@@ -90,7 +104,8 @@ check_separable <- function(terms, groups, has_residual) {
     for (j in which(levels[seq_len(i - 1)] == levels[i])) {
       if (length(combine_codes(groups[[i]], groups[[j]])$labels) == levels[i]) {
         warn(
-          enumerate(names(groups)[c(j, i)]), " divide the rows into the same ",
+          enumerate(names(groups)[c(j, i)]),
+          " divide the rows into the same ",
           "groups, so the data cannot tell their sds apart."
         )
       }

@@ -20,14 +20,24 @@ build_matrix <- function(terms, frame, most, what, jointly = TRUE) {
   dropped <- colnames(x)[setdiff(seq_len(ncol(x)), whitened$kept)]
   if (length(dropped) > 0) {
     inform(
-      "Dropped ", enumerate(dropped), " from ", what, ": aliased with other ",
+      "Dropped ",
+      enumerate(dropped),
+      " from ",
+      what,
+      ": aliased with other ",
       "columns, or all zero."
     )
   }
   recipe <- list(
-    terms = terms, contrasts = attr(x, "contrasts"), kept = whitened$kept
+    terms = terms,
+    contrasts = attr(x, "contrasts"),
+    kept = whitened$kept
   )
-  list(x = keep_columns(x, recipe$kept), basis = whitened$basis, recipe = recipe)
+  list(
+    x = keep_columns(x, recipe$kept),
+    basis = whitened$basis,
+    recipe = recipe
+  )
 }
 
 rebuild_matrix <- function(recipe, frame) {
@@ -59,13 +69,23 @@ refuse_too_wide <- function(terms, frame, most, what) {
   }
   columns <- .subset(frame, frame_positions(frame, variables_of(terms)))
   is_factor <- vapply(columns, is.factor, NA)
-  sizes <- ifelse(is_factor, vapply(columns, nlevels, 1), vapply(columns, NCOL, 1))
+  sizes <- ifelse(
+    is_factor,
+    vapply(columns, nlevels, 1),
+    vapply(columns, NCOL, 1)
+  )
   widths <- apply((sizes - (is_factor & uses == 1))^(uses > 0), 2, prod)
   if (sum(widths) + 1 > most) {
     refuse(
-      "There would be ", count_of(sum(widths) + 1), " columns in ", what,
-      ", most from `", names(which.max(widths)), "`, and the limit is ",
-      count_of(most), ". Fit a factor with many levels as a group, (1 | g)."
+      "There would be ",
+      count_of(sum(widths) + 1),
+      " columns in ",
+      what,
+      ", most from `",
+      names(which.max(widths)),
+      "`, and the limit is ",
+      count_of(most),
+      ". Fit a factor with many levels as a group, (1 | g)."
     )
   }
 }

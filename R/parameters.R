@@ -26,7 +26,8 @@ parameter_table <- function(coefficients, terms, family_parameters) {
       paste0("b_", plain_label(coefficients), recycle0 = TRUE),
       ifelse(coefficients == "(Intercept)", "Intercept", "b")
     )),
-    term_rows("sd", identity), term_rows("cor", pair_labels),
+    term_rows("sd", identity),
+    term_rows("cor", pair_labels),
     list(rows(family_parameters, family_parameters))
   )
   table <- do.call(Map, c(c, parts))
@@ -44,9 +45,11 @@ distinct_names <- function(names) {
   clash <- distinct != names
   if (any(clash)) {
     inform(
-      "Several columns have the name ", enumerate(unique(names[clash])),
+      "Several columns have the name ",
+      enumerate(unique(names[clash])),
       "; in the order of the formula, the later become ",
-      enumerate(distinct[clash]), "."
+      enumerate(distinct[clash]),
+      "."
     )
   }
   distinct
@@ -83,7 +86,9 @@ group_effect_names <- function(model) {
   }))
 }
 
-factor_terms <- function(model, f) Filter(function(x) x$factor == f, model$terms)
+factor_terms <- function(model, f) {
+  Filter(function(x) x$factor == f, model$terms)
+}
 
 #' The labels of all the columns that vary over grouping factor `f`
 #' @noRd
@@ -94,9 +99,13 @@ factor_labels <- function(model, f) {
 #' For each grouping factor, how many effects it has
 #' @noRd
 effect_counts <- function(model) {
-  vapply(seq_along(model$groups), function(f) {
-    length(model$groups[[f]]$labels) * length(factor_labels(model, f))
-  }, 1)
+  vapply(
+    seq_along(model$groups),
+    function(f) {
+      length(model$groups[[f]]$labels) * length(factor_labels(model, f))
+    },
+    1
+  )
 }
 
 #' Match the names of a `prior` or `init` list to the columns
@@ -114,8 +123,14 @@ match_parameters <- function(given, table, argument) {
   if (length(unknown) > 0) {
     choices <- unique(stats::na.omit(unlist(rev(known))))
     refuse(
-      "`", argument, "` names ", enumerate(unknown), ", which matches nothing ",
-      "in this model. It can name ", enumerate(choices, most = 30), "."
+      "`",
+      argument,
+      "` names ",
+      enumerate(unknown),
+      ", which matches nothing ",
+      "in this model. It can name ",
+      enumerate(choices, most = 30),
+      "."
     )
   }
   entry <- rank <- rep(NA_integer_, length(class))

@@ -28,14 +28,23 @@ resolve_coefficients <- function(fixed, priors, columns, scales) {
   all_rows[first, ] <- rows[tightest, , drop = FALSE] %*% rotation
   all_rows[upper.tri(all_rows)] <- 0
   location <- numeric(length(columns))
-  location[first] <- ((field("location") - origin[named]) / field("scale"))[tightest]
+  location[first] <- ((field("location") - origin[named]) / field("scale"))[
+    tightest
+  ]
   basis <- fixed$basis %*% rotation
   basis[named[tightest], ] <- all_rows[first, ] * field("scale")[tightest]
 
-  start <- rough_mode(all_rows, location, crossprod(rotation, scales$fit), scales)
+  start <- rough_mode(
+    all_rows,
+    location,
+    crossprod(rotation, scales$fit),
+    scales
+  )
   list(
-    recipe = fixed$recipe, labels = colnames(fixed$x),
-    centre = origin + drop(basis %*% start), basis = basis * scales$unit,
+    recipe = fixed$recipe,
+    labels = colnames(fixed$x),
+    centre = origin + drop(basis %*% start),
+    basis = basis * scales$unit,
     prior = list(
       rows = all_rows * scales$unit,
       location = location - drop(all_rows %*% start),
@@ -43,7 +52,9 @@ resolve_coefficients <- function(fixed, priors, columns, scales) {
     ),
     used = Map(
       function(prior, mean, sd) prior %||% joint_normal(mean, sd),
-      priors, origin, default_sd * row_norms(fixed$basis)
+      priors,
+      origin,
+      default_sd * row_norms(fixed$basis)
     )
   )
 }

@@ -15,7 +15,11 @@ resolve_term <- function(term, sds, cors, scales) {
   }
   # A literal prior has its own geometry, which a rotation would hide.
   units <- scales$unit / term$column_rms
-  is_wishart <- vapply(sds$priors, function(x) identical(x$name, "inv_wishart"), NA)
+  is_wishart <- vapply(
+    sds$priors,
+    function(x) identical(x$name, "inv_wishart"),
+    NA
+  )
   resolved <- if (any(is_wishart)) {
     inv_wishart_term(term, sds, cors, is_wishart, units)
   } else {
@@ -35,21 +39,29 @@ matrix_f_term <- function(whitening, scales, df = 3) {
   scale <- df * (scales$spread / scales$unit / width)^2
   log_constant <- log_multi_gamma(width + (df - 1) / 2, width) -
     log_multi_gamma(width / 2, width) -
-    log_multi_gamma((df + width - 1) / 2, width) - width^2 / 2 * log(scale)
+    log_multi_gamma((df + width - 1) / 2, width) -
+    width^2 / 2 * log(scale)
   used <- new_prior("matrix_f", list(width, df, scale * scales$unit^2))
   list(
     basis = whitening * scales$unit,
     prior = list(
-      kind = "matrix_f", df = df, scale = scale, log_constant = log_constant
+      kind = "matrix_f",
+      df = df,
+      scale = scale,
+      log_constant = log_constant
     ),
     used = rep(list(used), width * (width + 1) / 2)
   )
 }
 
 separate_term <- function(sds, cors, units, default_scales) {
-  used <- Map(function(prior, scale) {
-    prior %||% default_sd_prior(scale)
-  }, sds$priors, default_scales)
+  used <- Map(
+    function(prior, scale) {
+      prior %||% default_sd_prior(scale)
+    },
+    sds$priors,
+    default_scales
+  )
   lkj <- lkj_of_term(cors)
   eta <- lkj$arguments$eta
   # Partial correlations of each order are independent symmetric betas.
@@ -57,8 +69,10 @@ separate_term <- function(sds, cors, units, default_scales) {
   shapes <- eta + (count - 1) / 2
   list(
     prior = list(
-      kind = "separate", sds = Map(scalar_prior, used, sds$name, units),
-      lkj = eta, log_constant = -sum(
+      kind = "separate",
+      sds = Map(scalar_prior, used, sds$name, units),
+      lkj = eta,
+      log_constant = -sum(
         count * ((2 * shapes - 1) * log(2) + lbeta(shapes, shapes))
       )
     ),
@@ -69,12 +83,16 @@ separate_term <- function(sds, cors, units, default_scales) {
 lkj_of_term <- function(cors) {
   if (length(cors$name) > 1 && 1 %in% cors$rank) {
     refuse(
-      "`", cors$name[match(1, cors$rank)], "` is one of several correlations ",
+      "`",
+      cors$name[match(1, cors$rank)],
+      "` is one of several correlations ",
       "in its term, which share one prior; name `cor_<group>` instead."
     )
   }
   prior <- c(cors$priors, list(NULL))[[1]] %||% prior_lkj(1)
-  if (prior$name != "lkj") refuse_prior(prior, cors$name[1])
+  if (prior$name != "lkj") {
+    refuse_prior(prior, cors$name[1])
+  }
   prior
 }
 
@@ -85,26 +103,43 @@ inv_wishart_term <- function(term, sds, cors, is_wishart, units) {
   if (!whole || any(cors$rank <= rank, na.rm = TRUE)) {
     refuse(
       "prior_inv_wishart() is for a whole `sd_<group>` that has one correlated ",
-      "term, and no other prior on its sds or correlations; `", term$group,
+      "term, and no other prior on its sds or correlations; `",
+      term$group,
       "` is not such a group."
     )
   }
   width <- length(units)
   df <- prior$arguments$df
   scale <- prior$arguments$scale
-  if (!is.matrix(scale)) scale <- diag(scale, width)
+  if (!is.matrix(scale)) {
+    scale <- diag(scale, width)
+  }
   if (nrow(scale) != width || df <= width - 1) {
     refuse(
-      "The term for `", term$group, "` has ", count_of(width, "column"), ", so ",
-      "prior_inv_wishart() needs a ", width, " x ", width, " `scale` and `df` ",
-      "above ", width - 1, "."
+      "The term for `",
+      term$group,
+      "` has ",
+      count_of(width, "column"),
+      ", so ",
+      "prior_inv_wishart() needs a ",
+      width,
+      " x ",
+      width,
+      " `scale` and `df` ",
+      "above ",
+      width - 1,
+      "."
     )
   }
   root <- t(chol(scale)) / units
   list(
     prior = list(
-      kind = "inv_wishart", df = df, scale_root = root,
-      log_constant = df * sum(log(diag(root))) - df * width / 2 * log(2) -
+      kind = "inv_wishart",
+      df = df,
+      scale_root = root,
+      log_constant = df *
+        sum(log(diag(root))) -
+        df * width / 2 * log(2) -
         log_multi_gamma(df / 2, width)
     ),
     used = rep(list(prior), width * (width + 1) / 2)

@@ -67,10 +67,13 @@ positive_shape <- function(shape, parameters, log_constant) {
 #' @export
 prior_normal <- function(mean = 0, sd) {
   arguments <- prior_arguments(real = "mean")
-  new_prior("normal", arguments,
+  new_prior(
+    "normal",
+    arguments,
     line = list(location = mean, scale = sd, df = Inf),
     positive = positive_shape(
-      "normal", c(mean, sd),
+      "normal",
+      c(mean, sd),
       stats::dnorm(0, 0, sd, log = TRUE) - stats::pnorm(mean / sd, log.p = TRUE)
     )
   )
@@ -91,11 +94,15 @@ prior_cauchy <- function(location = 0, scale) {
 }
 
 student_prior <- function(name, arguments, df, location, scale) {
-  new_prior(name, arguments,
+  new_prior(
+    name,
+    arguments,
     line = list(location = location, scale = scale, df = df),
     positive = positive_shape(
-      "student_t", c(df, location, scale),
-      stats::dt(0, df, log = TRUE) - log(scale) -
+      "student_t",
+      c(df, location, scale),
+      stats::dt(0, df, log = TRUE) -
+        log(scale) -
         stats::pt(location / scale, df, log.p = TRUE)
     )
   )
@@ -112,19 +119,30 @@ prior_exponential <- function(rate) {
 #' @export
 prior_gamma <- function(shape, rate) {
   arguments <- prior_arguments()
-  new_prior("gamma", arguments, positive = positive_shape(
-    "gamma", c(shape, rate), shape * log(rate) - lgamma(shape)
-  ))
+  new_prior(
+    "gamma",
+    arguments,
+    positive = positive_shape(
+      "gamma",
+      c(shape, rate),
+      shape * log(rate) - lgamma(shape)
+    )
+  )
 }
 
 #' @rdname priors
 #' @export
 prior_inv_gamma <- function(shape, scale) {
   arguments <- prior_arguments()
-  new_prior("inv_gamma", arguments, positive = positive_shape(
-    "root_inv_gamma", c(shape, scale),
-    log(2) + shape * log(scale) - lgamma(shape)
-  ))
+  new_prior(
+    "inv_gamma",
+    arguments,
+    positive = positive_shape(
+      "root_inv_gamma",
+      c(shape, scale),
+      log(2) + shape * log(scale) - lgamma(shape)
+    )
+  )
 }
 
 #' @rdname priors
@@ -154,19 +172,26 @@ prior_inv_wishart <- function(df, scale) {
 }
 
 is_positive_definite <- function(x) {
-  is.matrix(x) && is.numeric(x) && all(is.finite(x)) &&
-    isSymmetric(unname(x)) && !inherits(try(chol(x), silent = TRUE), "try-error")
+  is.matrix(x) &&
+    is.numeric(x) &&
+    all(is.finite(x)) &&
+    isSymmetric(unname(x)) &&
+    !inherits(try(chol(x), silent = TRUE), "try-error")
 }
 
 #' @export
 format.hgibbs_prior <- function(x, ...) {
-  arguments <- vapply(x$arguments, function(value) {
-    if (is.matrix(value)) {
-      paste(nrow(value), "x", ncol(value), "matrix")
-    } else {
-      sprintf("%.6g", value)
-    }
-  }, "")
+  arguments <- vapply(
+    x$arguments,
+    function(value) {
+      if (is.matrix(value)) {
+        paste(nrow(value), "x", ncol(value), "matrix")
+      } else {
+        sprintf("%.6g", value)
+      }
+    },
+    ""
+  )
   paste0(x$name, "(", paste(arguments, collapse = ", "), ")")
 }
 

@@ -12,7 +12,9 @@ match_priors <- function(prior, table) {
   for (name in names(prior)) {
     if (!inherits(prior[[name]], "hgibbs_prior")) {
       refuse(
-        "The prior for `", name, "` must come from a function such as ",
+        "The prior for `",
+        name,
+        "` must come from a function such as ",
         "prior_normal(); see ?priors."
       )
     }
@@ -32,7 +34,11 @@ prior_form <- function(prior, form, column) {
 
 refuse_prior <- function(prior, column) {
   refuse(
-    "prior_", prior$name, "() cannot be put on `", column, "`; ?priors lists ",
+    "prior_",
+    prior$name,
+    "() cannot be put on `",
+    column,
+    "`; ?priors lists ",
     "what each prior suits."
   )
 }

@@ -15,8 +15,12 @@ progress_bar <- function(total, delay) {
       return(invisible())
     }
     shown <<- TRUE
-    cat("\r", progress_line(done / total, elapsed), if (done == total) "\n",
-      sep = "", file = stderr()
+    cat(
+      "\r",
+      progress_line(done / total, elapsed),
+      if (done == total) "\n",
+      sep = "",
+      file = stderr()
     )
   }
 }
@@ -26,7 +30,11 @@ progress_line <- function(share, elapsed, width = 30) {
   left <- round(elapsed * (1 - share) / share)
   sprintf(
     "Sampling [%s%s] %3.0f%%, %.0f:%02.0f:%02.0f left ",
-    strrep("=", filled), strrep(" ", width - filled), floor(100 * share),
-    left %/% 3600, left %/% 60 %% 60, left %% 60
+    strrep("=", filled),
+    strrep(" ", width - filled),
+    floor(100 * share),
+    left %/% 3600,
+    left %/% 60 %% 60,
+    left %% 60
   )
 }

@@ -30,7 +30,8 @@ capture_row_argument <- function(expression, columns, calls, fallback) {
   if (is.null(expression)) {
     return(NULL)
   }
-  env <- Find(function(x) has_argument(x$call, expression), calls)$env %||% fallback
+  env <- Find(function(x) has_argument(x$call, expression), calls)$env %||%
+    fallback
   absent <- function(name) !exists(name, env) && exists(name, fallback)
   if (any(vapply(setdiff(all.vars(expression), columns), absent, NA))) {
     env <- fallback

@@ -69,8 +69,11 @@ init_of_chain <- function(init, chain, chains) {
   } else if (is_list_of_lists(init)) {
     if (length(init) != chains) {
       refuse(
-        "`init` has ", count_of(length(init), "list"), " for ",
-        count_of(chains, "chain"), "; give one for each, or one for all."
+        "`init` has ",
+        count_of(length(init), "list"),
+        " for ",
+        count_of(chains, "chain"),
+        "; give one for each, or one for all."
       )
     }
     init <- init[[chain]]

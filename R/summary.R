@@ -25,7 +25,8 @@ summary.hgibbs_fit <- function(object, level = 0.95, ...) {
   structure(
     cbind(summarise_draws(draws_matrix(object), check_level(level)), found),
     heading = c(
-      describe_model(fit_record(object)$model), describe_chains(object),
+      describe_model(fit_record(object)$model),
+      describe_chains(object),
       paste0("Posterior means, sds and ", 100 * level, "% central intervals:")
     ),
     problem = convergence_problem(found, length(object), coda::niter(object)),
@@ -53,8 +54,12 @@ print.hgibbs_summary <- function(x, digits = 3, ...) {
 #' @rdname summary.hgibbs_fit
 #' @importFrom stats confint
 #' @export
-confint.hgibbs_fit <- function(object, parm = coda::varnames(object),
-                               level = 0.95, ...) {
+confint.hgibbs_fit <- function(
+  object,
+  parm = coda::varnames(object),
+  level = 0.95,
+  ...
+) {
   refuse_dots(...)
   draws <- draws_matrix(object)
   known <- if (is.numeric(parm)) seq_len(ncol(draws)) else colnames(draws)
@@ -73,10 +78,16 @@ describe_model <- function(model) UseMethod("describe_model")
 
 describe_chains <- function(fit) {
   paste0(
-    "Draws: ", count_of(length(fit), "chain"), " of ",
-    count_of(coda::niter(fit)), " (sweeps ", count_of(stats::start(fit)),
-    " to ", count_of(stats::end(fit)),
-    if (coda::thin(fit) > 1) paste0(", one in ", coda::thin(fit)), ")\n"
+    "Draws: ",
+    count_of(length(fit), "chain"),
+    " of ",
+    count_of(coda::niter(fit)),
+    " (sweeps ",
+    count_of(stats::start(fit)),
+    " to ",
+    count_of(stats::end(fit)),
+    if (coda::thin(fit) > 1) paste0(", one in ", coda::thin(fit)),
+    ")\n"
   )
 }
 
@@ -88,10 +99,14 @@ draws_matrix <- function(fit) do.call(rbind, lapply(fit, unclass))
 #' @noRd
 summarise_draws <- function(draws, level) {
   probabilities <- 0.5 + c(-0.5, 0.5) * level
-  found <- vapply(seq_len(ncol(draws)), function(j) {
-    x <- draws[, j]
-    c(mean(x), stats::sd(x), stats::quantile(x, probabilities, names = FALSE))
-  }, c(estimate = 0, sd = 0, lower = 0, upper = 0))
+  found <- vapply(
+    seq_len(ncol(draws)),
+    function(j) {
+      x <- draws[, j]
+      c(mean(x), stats::sd(x), stats::quantile(x, probabilities, names = FALSE))
+    },
+    c(estimate = 0, sd = 0, lower = 0, upper = 0)
+  )
   data.frame(t(found), row.names = colnames(draws))
 }
 
@@ -102,17 +117,27 @@ format_summary <- function(x, digits) {
   sd <- x[["sd"]] %||% rep(NA, nrow(x))
   decimals <- digits - 1 - floor(log10(sd))
   fixed <- is.finite(decimals) & abs(decimals) <= 9
-  text <- vapply(names(x), function(name) {
-    value <- x[[name]]
-    switch(name,
-      rhat = sprintf("%.2f", value),
-      ess_bulk = ,
-      ess_tail = sprintf("%.0f", value),
-      ifelse(fixed & is.numeric(value),
-        sprintf("%.*f", as.integer(pmax(ifelse(fixed, decimals, 0), 0)), value),
-        vapply(value, format, "", digits = digits + 1)
+  text <- vapply(
+    names(x),
+    function(name) {
+      value <- x[[name]]
+      switch(
+        name,
+        rhat = sprintf("%.2f", value),
+        ess_bulk = ,
+        ess_tail = sprintf("%.0f", value),
+        ifelse(
+          fixed & is.numeric(value),
+          sprintf(
+            "%.*f",
+            as.integer(pmax(ifelse(fixed, decimals, 0), 0)),
+            value
+          ),
+          vapply(value, format, "", digits = digits + 1)
+        )
       )
-    )
-  }, character(nrow(x)))
+    },
+    character(nrow(x))
+  )
   matrix(text, nrow(x), ncol(x), dimnames = dimnames(x))
 }

@@ -22,14 +22,17 @@ nlme::VarCorr
 #' @export
 VarCorr.hgibbs_glmm <- function(x, sigma = 1, summary = TRUE, ...) {
   refuse_dots(...)
-  if (!isTRUE(sigma == 1)) refuse("`sigma` is not used, and must be 1.")
+  if (!isTRUE(sigma == 1)) {
+    refuse("`sigma` is not used, and must be 1.")
+  }
   model <- glmm_model(x)
   draws <- draws_matrix(x)
   finish <- if (check_flag(summary, "summary")) colMeans else identity
   terms <- lapply(seq_along(model$terms), term_covariance, model, draws, finish)
   names(terms) <- make.unique(vapply(model$terms, `[[`, "", "group"))
   residual <- draws[, model$table$class == "sigma", drop = FALSE]
-  structure(terms,
+  structure(
+    terms,
     sc = if (ncol(residual) > 0) c(unname(finish(residual))) else 1,
     useSc = ncol(residual) > 0,
     residual_variance = if (summary) unname(colMeans(residual^2)),
@@ -46,31 +49,45 @@ term_covariance <- function(i, model, draws, finish) {
   # Which column of cbind(1, cors) each entry of the matrix takes.
   source <- correlation_matrix(seq_len(ncol(cors)) + 1, width)
   correlation <- array(
-    cbind(1, cors)[, source], c(nrow(draws), width, width),
+    cbind(1, cors)[, source],
+    c(nrow(draws), width, width),
     list(NULL, labels, labels)
   )
   covariance <- correlation * c(sds[, row(source)] * sds[, col(source)])
-  structure(finish(covariance),
-    stddev = finish(sds), correlation = finish(correlation)
+  structure(
+    finish(covariance),
+    stddev = finish(sds),
+    correlation = finish(correlation)
   )
 }
 
 #' @rdname VarCorr.hgibbs_glmm
 #' @export
 as.data.frame.hgibbs_VarCorr <- function(x, ...) {
-  terms <- Map(function(term, group) {
-    pairs <- which(lower.tri(term), arr.ind = TRUE)
-    labels <- rownames(term)
-    data.frame(
-      grp = group, var1 = c(labels, labels[pairs[, 2]]),
-      var2 = c(rep(NA, nrow(term)), labels[pairs[, 1]]),
-      vcov = unname(c(diag(term), term[pairs])),
-      sdcor = unname(c(attr(term, "stddev"), attr(term, "correlation")[pairs]))
-    )
-  }, unname(x), as.character(names(x)))
+  terms <- Map(
+    function(term, group) {
+      pairs <- which(lower.tri(term), arr.ind = TRUE)
+      labels <- rownames(term)
+      data.frame(
+        grp = group,
+        var1 = c(labels, labels[pairs[, 2]]),
+        var2 = c(rep(NA, nrow(term)), labels[pairs[, 1]]),
+        vcov = unname(c(diag(term), term[pairs])),
+        sdcor = unname(c(
+          attr(term, "stddev"),
+          attr(term, "correlation")[pairs]
+        ))
+      )
+    },
+    unname(x),
+    as.character(names(x))
+  )
   residual <- data.frame(
-    grp = "Residual", var1 = NA_character_, var2 = NA_character_,
-    vcov = attr(x, "residual_variance")[1], sdcor = attr(x, "sc")
+    grp = "Residual",
+    var1 = NA_character_,
+    var2 = NA_character_,
+    vcov = attr(x, "residual_variance")[1],
+    sdcor = attr(x, "sc")
   )
   result <- do.call(rbind, c(terms, list(residual[attr(x, "useSc"), ])))
   `rownames<-`(result, NULL)
@@ -83,9 +100,13 @@ print.hgibbs_VarCorr <- function(x, digits = 3, ...) {
   rows <- rows[is.na(rows$var2), ]
   correlations <- unlist(lapply(x, function(term) {
     shown <- sprintf("%5.2f", attr(term, "correlation"))
-    vapply(seq_len(nrow(term)), function(i) {
-      paste(shown[row(term) == i & col(term) < i], collapse = " ")
-    }, "")
+    vapply(
+      seq_len(nrow(term)),
+      function(i) {
+        paste(shown[row(term) == i & col(term) < i], collapse = " ")
+      },
+      ""
+    )
   }))
   table <- data.frame(
     Groups = ifelse(duplicated(rows$grp), "", rows$grp),
@@ -93,7 +114,9 @@ print.hgibbs_VarCorr <- function(x, digits = 3, ...) {
     Std.Dev. = format(rows$sdcor, digits = digits),
     Corr = c(correlations, "")[seq_len(nrow(rows))]
   )
-  if (!any(nzchar(table$Corr))) table$Corr <- NULL
+  if (!any(nzchar(table$Corr))) {
+    table$Corr <- NULL
+  }
   print(table, row.names = FALSE, right = FALSE)
   invisible(x)
 }

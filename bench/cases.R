@@ -8,11 +8,23 @@ package_data <- function(name, package) {
 
 # `terms` gives the columns that vary over each grouping factor. `draws` is the
 # length of a peer's one chain, and `skip` names peers that would take hours.
-case <- function(data, fixed, terms, family = "gaussian", draws = 4000,
-                 trials = NULL, skip = character()) {
+case <- function(
+  data,
+  fixed,
+  terms,
+  family = "gaussian",
+  draws = 4000,
+  trials = NULL,
+  skip = character()
+) {
   list(
-    data = data, fixed = fixed, terms = terms, family = family, draws = draws,
-    trials = trials, skip = skip
+    data = data,
+    fixed = fixed,
+    terms = terms,
+    family = family,
+    draws = draws,
+    trials = trials,
+    skip = skip
   )
 }
 
@@ -20,13 +32,24 @@ right_side <- function(formula) deparse1(formula[[length(formula)]])
 
 response_text <- function(case) {
   y <- deparse1(case$fixed[[2]])
-  if (is.null(case$trials)) y else sprintf("cbind(%s, %s - %1$s)", y, case$trials)
+  if (is.null(case$trials)) {
+    y
+  } else {
+    sprintf("cbind(%s, %s - %1$s)", y, case$trials)
+  }
 }
 
 lme4_formula <- function(case) {
-  bars <- paste0("(", sapply(case$terms, right_side), "|", names(case$terms), ")")
+  bars <- paste0(
+    "(",
+    sapply(case$terms, right_side),
+    "|",
+    names(case$terms),
+    ")"
+  )
   stats::reformulate(
-    c(right_side(case$fixed), bars), str2lang(response_text(case))
+    c(right_side(case$fixed), bars),
+    str2lang(response_text(case))
   )
 }
 
@@ -44,7 +67,8 @@ maximal_design <- function() {
   }
   d$y <- drop(x %*% c(6, 0.06, 0.03, 0.02)) +
     vary(d$subj, c(0.25, 0.06, 0.04, 0.03)) +
-    vary(d$item, c(0.08, 0.04, 0.02, 0.02)) + stats::rnorm(nrow(d), 0, 0.3)
+    vary(d$item, c(0.08, 0.04, 0.02, 0.02)) +
+    stats::rnorm(nrow(d), 0, 0.3)
   d
 }
 
@@ -57,33 +81,42 @@ gaussian_cases <- list(
   },
   exam = function() {
     case(
-      package_data("Exam", "mlmRev"), normexam ~ standLRT + sex,
+      package_data("Exam", "mlmRev"),
+      normexam ~ standLRT + sex,
       list(school = ~standLRT)
     )
   },
   scotssec = function() {
     case(
-      package_data("ScotsSec", "mlmRev"), attain ~ verbal + sex,
+      package_data("ScotsSec", "mlmRev"),
+      attain ~ verbal + sex,
       list(primary = ~1, second = ~1)
     )
   },
   maximal = function() {
     case(
-      maximal_design(), y ~ cue * load,
+      maximal_design(),
+      y ~ cue * load,
       list(subj = ~ cue * load, item = ~ cue * load),
       skip = "rstanarm"
     )
   },
   chem97 = function() {
     case(
-      package_data("Chem97", "mlmRev"), score ~ gcsecnt + gender,
+      package_data("Chem97", "mlmRev"),
+      score ~ gcsecnt + gender,
       list(lea = ~1, school = ~1),
-      draws = 8000, skip = c("JAGS", "rstanarm")
+      draws = 8000,
+      skip = c("JAGS", "rstanarm")
     )
   },
   insteval = function() {
-    case(lme4::InstEval, y ~ service, list(s = ~1, d = ~1, dept = ~1),
-      draws = 8000, skip = c("JAGS", "rstanarm", "MCMCglmm", "mcmcsae")
+    case(
+      lme4::InstEval,
+      y ~ service,
+      list(s = ~1, d = ~1, dept = ~1),
+      draws = 8000,
+      skip = c("JAGS", "rstanarm", "MCMCglmm", "mcmcsae")
     )
   }
 )

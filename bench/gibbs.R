@@ -11,18 +11,29 @@
 # posterior mean, to show that all sample the same model.
 
 library(hgibbs)
-Rcpp::sourceCpp(system.file("examples", "pumps.cpp", package = "hgibbs"),
+Rcpp::sourceCpp(
+  system.file("examples", "pumps.cpp", package = "hgibbs"),
   cacheDir = Sys.getenv("BENCH_CACHE", tempdir())
 )
-Rcpp::sourceCpp("bench/gibbs.cpp", cacheDir = Sys.getenv("BENCH_CACHE", tempdir()))
+Rcpp::sourceCpp(
+  "bench/gibbs.cpp",
+  cacheDir = Sys.getenv("BENCH_CACHE", tempdir())
+)
 
 # Each sampler is a function of `run` that gives the draws of one parameter.
 gibbs_sampler <- function(blocks, column, ...) {
   function(run) {
-    fit <- suppressWarnings(classes = "hgibbs_convergence", gibbs(
-      blocks, ...,
-      chains = run$chains, warmup = run$warmup, draws = run$draws, cores = 1
-    ))
+    fit <- suppressWarnings(
+      classes = "hgibbs_convergence",
+      gibbs(
+        blocks,
+        ...,
+        chains = run$chains,
+        warmup = run$warmup,
+        draws = run$draws,
+        cores = 1
+      )
+    )
     function() unlist(fit[, column])
   }
 }
@@ -37,12 +48,22 @@ loop_sampler <- function(loop, column, ...) {
 jags_sampler <- function(code, monitored, column, data, init = list()) {
   model <- NULL
   function(run) {
-    model <<- model %||% rjags::jags.model(
-      textConnection(code), data, init, run$chains,
-      n.adapt = 0, quiet = TRUE
-    )
+    model <<- model %||%
+      rjags::jags.model(
+        textConnection(code),
+        data,
+        init,
+        run$chains,
+        n.adapt = 0,
+        quiet = TRUE
+      )
     stats::update(model, run$warmup, progress.bar = "none")
-    kept <- rjags::jags.samples(model, monitored, run$draws, progress.bar = "none")
+    kept <- rjags::jags.samples(
+      model,
+      monitored,
+      run$draws,
+      progress.bar = "none"
+    )
     function() kept[[names(column)]][column, , ]
   }
 }
@@ -66,27 +87,46 @@ pumps_samplers <- function() {
   t <- c(94.3, 15.7, 62.9, 126, 5.24, 31.4, 1.05, 1.05, 2.1, 10.5)
   init <- list(lambda = rep(1, 10), beta = 1)
   list(
-    formula = gibbs_sampler(list(
-      lambda ~ gamma(y + 1.8, t + beta), beta ~ gamma(18.01, 1 + sum(lambda))
-    ), "beta", init),
+    formula = gibbs_sampler(
+      list(
+        lambda ~ gamma(y + 1.8, t + beta),
+        beta ~ gamma(18.01, 1 + sum(lambda))
+      ),
+      "beta",
+      init
+    ),
     # identity() is not translated, so R evaluates both rates.
-    formula_in_r = gibbs_sampler(list(
-      lambda ~ gamma(y + 1.8, identity(t + beta)),
-      beta ~ gamma(18.01, identity(1 + sum(lambda)))
-    ), "beta", init),
-    compiled = gibbs_sampler(list(
-      lambda ~ compiled(rates_block, y, t, beta),
-      beta ~ compiled(beta_block, lambda)
-    ), "beta", init),
+    formula_in_r = gibbs_sampler(
+      list(
+        lambda ~ gamma(y + 1.8, identity(t + beta)),
+        beta ~ gamma(18.01, identity(1 + sum(lambda)))
+      ),
+      "beta",
+      init
+    ),
+    compiled = gibbs_sampler(
+      list(
+        lambda ~ compiled(rates_block, y, t, beta),
+        beta ~ compiled(beta_block, lambda)
+      ),
+      "beta",
+      init
+    ),
     r_loop = loop_sampler(pumps_r, 11, y, t),
     rcpp_loop = loop_sampler(get("pumps_rcpp"), 11, y, t),
-    jags = jags_sampler("model {
+    jags = jags_sampler(
+      "model {
       for (i in 1:10) {
         y[i] ~ dpois(lambda[i] * t[i])
         lambda[i] ~ dgamma(1.8, beta)
       }
       beta ~ dgamma(0.01, 1)
-    }", c("lambda", "beta"), c(beta = 1), list(y = y, t = t), init)
+    }",
+      c("lambda", "beta"),
+      c(beta = 1),
+      list(y = y, t = t),
+      init
+    )
   )
 }
 
@@ -121,26 +161,39 @@ mixture_samplers <- function(n = 1e5) {
   init <- list(z = z, w = c(0.3, 0.5, 0.2), mu = c(-3, 0, 4), s2 = c(1, 0.5, 2))
   keep <- c("w", "mu", "s2")
   list(
-    formula = gibbs_sampler(list(
-      z ~ categorical(log_prob = sapply(1:3, function(k) {
-        log(w[k]) + dnorm(y, mu[k], sqrt(s2[k]), log = TRUE)
-      })),
-      w ~ dirichlet(1 + tabulate(z, 3)),
-      mu ~ normal(
-        sapply(1:3, function(k) sum(y[z == k])) / (tabulate(z, 3) + 0.01 * s2),
-        sqrt(s2 / (tabulate(z, 3) + 0.01 * s2))
+    formula = gibbs_sampler(
+      list(
+        z ~ categorical(
+          log_prob = sapply(1:3, function(k) {
+            log(w[k]) + dnorm(y, mu[k], sqrt(s2[k]), log = TRUE)
+          })
+        ),
+        w ~ dirichlet(1 + tabulate(z, 3)),
+        mu ~ normal(
+          sapply(1:3, function(k) sum(y[z == k])) /
+            (tabulate(z, 3) + 0.01 * s2),
+          sqrt(s2 / (tabulate(z, 3) + 0.01 * s2))
+        ),
+        s2 ~ inv_gamma(
+          2 + tabulate(z, 3) / 2,
+          1 + sapply(1:3, function(k) sum((y[z == k] - mu[k])^2)) / 2
+        )
       ),
-      s2 ~ inv_gamma(
-        2 + tabulate(z, 3) / 2,
-        1 + sapply(1:3, function(k) sum((y[z == k] - mu[k])^2)) / 2
-      )
-    ), "mu[3]", init, keep = keep),
-    compiled = gibbs_sampler(list(
-      z ~ compiled(labels_block, y, w, mu, s2),
-      w ~ compiled(weights_block, y, z, support = "simplex"),
-      mu ~ compiled(means_block, y, z, s2),
-      s2 ~ compiled(variances_block, y, z, mu)
-    ), "mu[3]", init, keep = keep),
+      "mu[3]",
+      init,
+      keep = keep
+    ),
+    compiled = gibbs_sampler(
+      list(
+        z ~ compiled(labels_block, y, w, mu, s2),
+        w ~ compiled(weights_block, y, z, support = "simplex"),
+        mu ~ compiled(means_block, y, z, s2),
+        s2 ~ compiled(variances_block, y, z, mu)
+      ),
+      "mu[3]",
+      init,
+      keep = keep
+    ),
     r_loop = loop_sampler(mixture_r, 6, y, init),
     rcpp_loop = loop_sampler(get("mixture_rcpp"), 6, y, init),
     jags = jags_sampler(
@@ -154,7 +207,10 @@ mixture_samplers <- function(n = 1e5) {
           tau[k] ~ dgamma(2, 1)
         }
         w ~ ddirch(c(1, 1, 1))
-      }", c("w", "mu", "tau"), c(mu = 3), list(y = y),
+      }",
+      c("w", "mu", "tau"),
+      c(mu = 3),
+      list(y = y),
       c(init[1:3], list(tau = 1 / init$s2))
     )
   )
@@ -163,16 +219,28 @@ mixture_samplers <- function(n = 1e5) {
 # `jags_share` shortens the slowest peer's run; its cost per cycle is constant.
 cases <- list(
   pumps = list(
-    samplers = pumps_samplers, chains = 4, warmup = 1000, draws = 50000,
-    repeats = 5, jags_share = 1
+    samplers = pumps_samplers,
+    chains = 4,
+    warmup = 1000,
+    draws = 50000,
+    repeats = 5,
+    jags_share = 1
   ),
   pumps_short = list(
-    samplers = pumps_samplers, chains = 4, warmup = 1000, draws = 1000,
-    repeats = 21, jags_share = 1
+    samplers = pumps_samplers,
+    chains = 4,
+    warmup = 1000,
+    draws = 1000,
+    repeats = 21,
+    jags_share = 1
   ),
   mixture = list(
-    samplers = mixture_samplers, chains = 1, warmup = 100, draws = 400,
-    repeats = 3, jags_share = 0.02
+    samplers = mixture_samplers,
+    chains = 1,
+    warmup = 100,
+    draws = 400,
+    repeats = 3,
+    jags_share = 0.02
   )
 )
 
@@ -191,12 +259,18 @@ time_sampler <- function(sampler, run) {
 
 time_case <- function(case, with_jags) {
   samplers <- case$samplers()
-  if (!with_jags) samplers$jags <- NULL
-  found <- t(mapply(function(sampler, name) {
-    share <- if (name == "jags") case$jags_share else 1
-    case[c("warmup", "draws")] <- share * c(case$warmup, case$draws)
-    time_sampler(sampler, case)
-  }, samplers, names(samplers)))
+  if (!with_jags) {
+    samplers$jags <- NULL
+  }
+  found <- t(mapply(
+    function(sampler, name) {
+      share <- if (name == "jags") case$jags_share else 1
+      case[c("warmup", "draws")] <- share * c(case$warmup, case$draws)
+      time_sampler(sampler, case)
+    },
+    samplers,
+    names(samplers)
+  ))
   peers <- intersect(c("r_loop", "jags", "rcpp_loop"), names(samplers))
   ratios <- outer(1 / found[, 1], found[peers, 1])
   colnames(ratios) <- paste0("times_", peers)

@@ -16,27 +16,40 @@ response_scale <- function(case) {
 fit_mcmcglmm <- function(case) {
   groups <- names(case$terms)
   # Its residual is the observation-level term.
-  if (case$family == "poisson") groups <- utils::head(groups, -1)
+  if (case$family == "poisson") {
+    groups <- utils::head(groups, -1)
+  }
   widths <- vapply(groups, term_width, 1, case = case)
   priors <- lapply(widths, function(q) {
     list(
-      V = diag(q), nu = q + 1, alpha.mu = numeric(q),
+      V = diag(q),
+      nu = q + 1,
+      alpha.mu = numeric(q),
       alpha.V = diag(response_scale(case)^2, q)
     )
   })
   slopes <- sapply(case$terms[groups], right_side)
   random <- ifelse(widths == 1, groups, sprintf("us(1+%s):%s", slopes, groups))
   binary <- case$family == "binomial" && is.null(case$trials)
-  family <- sub("binomial", if (binary) "categorical" else "multinomial2", case$family)
+  family <- sub(
+    "binomial",
+    if (binary) "categorical" else "multinomial2",
+    case$family
+  )
   fit <- MCMCglmm::MCMCglmm(
     stats::reformulate(right_side(case$fixed), str2lang(response_text(case))),
     stats::reformulate(random),
-    data = case$data, family = family, slice = binary, verbose = FALSE,
+    data = case$data,
+    family = family,
+    slice = binary,
+    verbose = FALSE,
     prior = list(
       G = stats::setNames(priors, paste0("G", seq_along(priors))),
       R = if (binary) list(V = 1, fix = 1) else list(V = 1, nu = 0.002)
     ),
-    nitt = case$draws * 1.125, burnin = case$draws / 8, thin = 1
+    nitt = case$draws * 1.125,
+    burnin = case$draws / 8,
+    thin = 1
   )
   # For a binomial model, its residual is not in the model that was asked for.
   kept <- seq_len(ncol(fit$VCV) - (case$family == "binomial"))
@@ -45,8 +58,10 @@ fit_mcmcglmm <- function(case) {
 
 fit_mcmcsae <- function(case, block = TRUE) {
   terms <- sprintf(
-    "gen(~ %s, factor = ~ %s, name = 'v%d')", sapply(case$terms, right_side),
-    names(case$terms), seq_along(case$terms)
+    "gen(~ %s, factor = ~ %s, name = 'v%d')",
+    sapply(case$terms, right_side),
+    names(case$terms),
+    seq_along(case$terms)
   )
   fixed <- sprintf("reg(~ %s, name = 'beta')", right_side(case$fixed))
   family <- case$family
@@ -55,19 +70,30 @@ fit_mcmcsae <- function(case, block = TRUE) {
   }
   sampler <- mcmcsae::create_sampler(
     stats::reformulate(c(fixed, terms), case$fixed[[2]]),
-    data = case$data, family = family,
+    data = case$data,
+    family = family,
     control = mcmcsae::sampler_control(block = block)
   )
-  run <- mcmcsae::MCMCsim(sampler,
-    n.chain = 1, burnin = case$draws / 8, n.iter = case$draws, verbose = FALSE
+  run <- mcmcsae::MCMCsim(
+    sampler,
+    n.chain = 1,
+    burnin = case$draws / 8,
+    n.iter = case$draws,
+    verbose = FALSE
   )
   kept <- grep("^beta$|_sigma$|_rho$|^sigma_$", mcmcsae::par_names(run))
   do.call(cbind, lapply(run[mcmcsae::par_names(run)[kept]], as.matrix))
 }
 
 fit_rstanarm <- function(case) {
-  draws <- as.matrix(rstanarm::stan_glmer(lme4_formula(case), case$data,
-    family = case$family, chains = 1, warmup = 500, iter = 1500, refresh = 0
+  draws <- as.matrix(rstanarm::stan_glmer(
+    lme4_formula(case),
+    case$data,
+    family = case$family,
+    chains = 1,
+    warmup = 500,
+    iter = 1500,
+    refresh = 0
   ))
   draws[, !startsWith(colnames(draws), "b[")]
 }
@@ -98,33 +124,66 @@ fit_jags <- function(case) {
   terms <- lapply(seq_along(case$terms), jags_term, case)
   part <- function(name) do.call(c, lapply(terms, `[[`, name))
   y <- eval(case$fixed[[2]], case$data)
-  data <- c(part("data"), list(
-    y = y, X = stats::model.matrix(case$fixed, case$data),
-    S = response_scale(case),
-    n = if (is.null(case$trials)) rep(1, length(y)) else case$data[[case$trials]]
-  ))
-  row <- switch(case$family,
+  data <- c(
+    part("data"),
+    list(
+      y = y,
+      X = stats::model.matrix(case$fixed, case$data),
+      S = response_scale(case),
+      n = if (is.null(case$trials)) {
+        rep(1, length(y))
+      } else {
+        case$data[[case$trials]]
+      }
+    )
+  )
+  row <- switch(
+    case$family,
     gaussian = "m[i] <- %s\ny[i] ~ dnorm(m[i], tau)",
     binomial = "logit(m[i]) <- %s\ny[i] ~ dbin(m[i], n[i])",
     poisson = "log(m[i]) <- %s\ny[i] ~ dpois(m[i])"
   )
   predictor <- paste(c("inprod(X[i,], b)", part("predictor")), collapse = " + ")
   code <- c(
-    "model { for (i in 1:length(y)) {", sprintf(row, predictor), "}",
+    "model { for (i in 1:length(y)) {",
+    sprintf(row, predictor),
+    "}",
     "for (j in 1:length(X[1,])) { b[j] ~ dnorm(0, 1e-6) }",
-    "tau ~ dgamma(0.001, 0.001)", part("prior"), "}"
+    "tau ~ dgamma(0.001, 0.001)",
+    part("prior"),
+    "}"
   )
-  model <- rjags::jags.model(textConnection(code), data, n.adapt = 0, quiet = TRUE)
-  rjags::adapt(model, case$draws / 16, end.adaptation = TRUE, progress.bar = "none")
+  model <- rjags::jags.model(
+    textConnection(code),
+    data,
+    n.adapt = 0,
+    quiet = TRUE
+  )
+  rjags::adapt(
+    model,
+    case$draws / 16,
+    end.adaptation = TRUE,
+    progress.bar = "none"
+  )
   stats::update(model, case$draws / 16, progress.bar = "none")
-  watched <- c("b", paste0("t", seq_along(terms)), if (case$family == "gaussian") "tau")
-  as.matrix(rjags::coda.samples(model, watched, case$draws, progress.bar = "none"))
+  watched <- c(
+    "b",
+    paste0("t", seq_along(terms)),
+    if (case$family == "gaussian") "tau"
+  )
+  as.matrix(rjags::coda.samples(
+    model,
+    watched,
+    case$draws,
+    progress.bar = "none"
+  ))
 }
 
 peers <- list(
   mcmcsae = list(package = "mcmcsae", fit = fit_mcmcsae),
   mcmcsae_unblocked = list(
-    package = "mcmcsae", fit = function(case) fit_mcmcsae(case, FALSE)
+    package = "mcmcsae",
+    fit = function(case) fit_mcmcsae(case, FALSE)
   ),
   # The first term alone, and the coefficients with all the other terms.
   mcmcsae_split = list(package = "mcmcsae", fit = function(case) {

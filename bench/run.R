@@ -31,9 +31,14 @@ time_hgibbs <- function(seed, case) {
   ))
   bulk <- least_ess(run$value, posterior::ess_bulk)
   effects <- coda::as.mcmc.list(run$value, effects = TRUE)
-  some <- unique(round(seq(coda::nvar(run$value) + 1, coda::nvar(effects), length = 200)))
+  some <- unique(round(seq(
+    coda::nvar(run$value) + 1,
+    coda::nvar(effects),
+    length = 200
+  )))
   c(
-    seconds = run$seconds, bulk = bulk,
+    seconds = run$seconds,
+    bulk = bulk,
     tail = least_ess(run$value, posterior::ess_tail),
     effects = least_ess(effects, posterior::ess_bulk, some),
     rate = converged * bulk / run$seconds
@@ -51,7 +56,8 @@ time_peer <- function(peer, case) {
 
 time_lme4 <- function(case) {
   formula <- lme4_formula(case)
-  timed(suppressMessages(suppressWarnings(switch(case$family,
+  timed(suppressMessages(suppressWarnings(switch(
+    case$family,
     gaussian = lme4::lmer(formula, case$data),
     binomial = ,
     poisson = lme4::glmer(formula, case$data, case$family)
@@ -67,7 +73,10 @@ run_case <- function(name, peers) {
   message(name, ": ", paste(names(rates), signif(rates, 3), collapse = ", "))
   best <- rates[which.max(rates)][1]
   data.frame(
-    case = name, t(ours), peer = c(names(best), NA)[1], peer_rate = unname(best),
+    case = name,
+    t(ours),
+    peer = c(names(best), NA)[1],
+    peer_rate = unname(best),
     ratio = unname(ours["rate"] / best),
     default_seconds = timed(fit_hgibbs(case, seed = 1))$seconds,
     lme4_seconds = if (length(peers) > 0) time_lme4(case) else NA
@@ -82,11 +91,19 @@ choose <- function(argument, all) {
 }
 
 arguments <- commandArgs(trailingOnly = TRUE)
-installed <- Filter(function(peer) {
-  suppressMessages(require(peer$package, character.only = TRUE, quietly = TRUE))
-}, peers[choose(arguments[2], names(peers))])
+installed <- Filter(
+  function(peer) {
+    suppressMessages(require(
+      peer$package,
+      character.only = TRUE,
+      quietly = TRUE
+    ))
+  },
+  peers[choose(arguments[2], names(peers))]
+)
 results <- do.call(
-  rbind, lapply(choose(arguments[1], names(cases)), run_case, installed)
+  rbind,
+  lapply(choose(arguments[1], names(cases)), run_case, installed)
 )
 options(width = 130)
 print(results, digits = 3, row.names = FALSE)

@@ -10,29 +10,41 @@ if (file.access(.libPaths()[1], 2) != 0) {
   dir.create(personal, recursive = TRUE, showWarnings = FALSE)
   .libPaths(c(personal, .libPaths()))
 }
-if (getOption("repos")[1] == "@CRAN@") utils::chooseCRANmirror(ind = 1)
+if (getOption("repos")[1] == "@CRAN@") {
+  utils::chooseCRANmirror(ind = 1)
+}
 
 # Tests that compare with lme4 or JAGS are skipped where those are absent.
 needed <- c(
-  "coda", "nlme", "Rcpp", "RcppEigen",
+  "coda",
+  "nlme",
+  "Rcpp",
+  "RcppEigen",
   if (testing) c("callr", "posterior", "testthat", "withr")
 )
 absent <- needed[!nzchar(vapply(needed, \(p) system.file(package = p), ""))]
-if (length(absent) > 0) utils::install.packages(absent, Ncpus = 2)
+if (length(absent) > 0) {
+  utils::install.packages(absent, Ncpus = 2)
+}
 
 status <- tools::Rcmd(
   c("INSTALL", "--preclean", "--clean", "-l", shQuote(.libPaths()[1]), ".")
 )
-if (status != 0) quit(status = status)
+if (status != 0) {
+  quit(status = status)
+}
 
 if (testing) {
   Sys.setenv(NOT_CRAN = "true")
   results <- as.data.frame(testthat::test_local(
-    reporter = "check", load_package = "installed"
+    reporter = "check",
+    load_package = "installed"
   ))
   cat(sprintf(
     "%d passed, %d failed, %d skipped\n",
-    sum(results$passed), sum(results$failed), sum(results$skipped)
+    sum(results$passed),
+    sum(results$failed),
+    sum(results$skipped)
   ))
 } else {
   print(hgibbs::gibbs_glmm(weight ~ Time + (Time | Chick), ChickWeight))

@@ -9,7 +9,8 @@
 draw_scalar <- function(prior, positive = FALSE) {
   a <- unname(prior$arguments)
   repeat {
-    x <- switch(prior$name,
+    x <- switch(
+      prior$name,
       normal = stats::rnorm(1, a[[1]], a[[2]]),
       student_t = a[[2]] + a[[3]] * stats::rt(1, a[[1]]),
       cauchy = stats::rcauchy(1, a[[1]], a[[2]]),
@@ -40,7 +41,10 @@ draw_covariance <- function(sds, cors, columns) {
   }
   # The correlations of a Wishart matrix are LKJ.
   correlation <- if (width > 1) {
-    stats::cov2cor(draw_wishart(2 * cors[[1]]$arguments$eta + width - 1, diag(width)))
+    stats::cov2cor(draw_wishart(
+      2 * cors[[1]]$arguments$eta + width - 1,
+      diag(width)
+    ))
   }
   tcrossprod(vapply(sds, draw_scalar, 1, TRUE)) * (correlation %||% 1)
 }
@@ -51,13 +55,18 @@ draw_coefficients <- function(priors, x) {
   b <- numeric(length(priors))
   b[!default] <- vapply(priors[!default], draw_scalar, 1)
   if (any(default)) {
-    margins <- vapply(priors[default], function(p) unlist(p$arguments), numeric(2))
+    margins <- vapply(
+      priors[default],
+      function(p) unlist(p$arguments),
+      numeric(2)
+    )
     gram <- crossprod(x)
     precision <- gram * diag(solve(gram))[default][1] / margins[2, 1]^2
     own <- precision[default, default, drop = FALSE]
     # Only the intercept, which these tests never name alone, has a mean.
     pull <- precision[default, !default, drop = FALSE] %*% b[!default]
-    b[default] <- margins[1, ] - solve(own, pull) +
+    b[default] <- margins[1, ] -
+      solve(own, pull) +
       backsolve(chol(own), stats::rnorm(sum(default)))
   }
   b
@@ -94,9 +103,14 @@ model_matrices <- function(model) {
 }
 
 linear_predictor_of <- function(draw, model, matrices) {
-  parts <- Map(function(effects, z, level) {
-    rowSums(z * effects[level, , drop = FALSE])
-  }, draw$effects, matrices$z, matrices$level)
+  parts <- Map(
+    function(effects, z, level) {
+      rowSums(z * effects[level, , drop = FALSE])
+    },
+    draw$effects,
+    matrices$z,
+    matrices$level
+  )
   b <- draw$values[is_coefficient(model$table)]
   Reduce(`+`, parts, drop(matrices$x %*% b) + frame_offset(model$frame))
 }
@@ -105,9 +119,13 @@ state_of_draw <- function(draw, model) {
   state <- glmm_state(model, draw$values)
   factors <- vapply(model$terms, `[[`, 1, "factor")
   for (f in unique(factors)) {
-    own <- Map(function(term, effects) {
-      solve(term$basis, t(effects))
-    }, model$terms[factors == f], draw$effects[factors == f])
+    own <- Map(
+      function(term, effects) {
+        solve(term$basis, t(effects))
+      },
+      model$terms[factors == f],
+      draw$effects[factors == f]
+    )
     state[[f + 1]] <- c(do.call(rbind, own))
   }
   state
@@ -126,7 +144,8 @@ geweke_features <- function(draw, model, matrices, log_likelihood) {
 gaussian_likelihood <- function(model) {
   frame <- model$frame
   sd <- function(values) {
-    frame[["(se)"]] %||% (values[length(values)] / sqrt(frame[["(weights)"]] %||% 1))
+    frame[["(se)"]] %||%
+      (values[length(values)] / sqrt(frame[["(weights)"]] %||% 1))
   }
   list(
     draw = function(eta, values) stats::rnorm(length(eta), eta, sd(values)),
@@ -139,15 +158,27 @@ gaussian_likelihood <- function(model) {
 sweep_chain <- function(model, design, chain, sweeps, warmup = 0) {
   chain$sweeps <- 0
   run <- list(
-    warmup = warmup, thin = sweeps, draws = 1, sweeps = warmup + sweeps,
-    effect_stride = 1, effect_draws = 1, cores = 1, show_progress = identity
+    warmup = warmup,
+    thin = sweeps,
+    draws = 1,
+    sweeps = warmup + sweeps,
+    effect_stride = 1,
+    effect_draws = 1,
+    cores = 1,
+    show_progress = identity
   )
   glmm_advance(model, design, list(chain), run, most_lanes())[[1]]
 }
 
 # z scores for the change in each feature's rank, and in its spread.
-geweke_scores <- function(fit, plan = NULL, likelihood = gaussian_likelihood,
-                          replicates = 1500, sweeps = 6, warmup = 200) {
+geweke_scores <- function(
+  fit,
+  plan = NULL,
+  likelihood = gaussian_likelihood,
+  replicates = 1500,
+  sweeps = 6,
+  warmup = 200
+) {
   withr::local_seed(1)
   model <- fit_record(fit)$model
   model$plan <- plan %||% model$plan
@@ -156,11 +187,15 @@ geweke_scores <- function(fit, plan = NULL, likelihood = gaussian_likelihood,
   design <- glmm_design(model)
   start <- new_chain(glmm_start(model, list())$state)
   tuned <- sweep_chain(model, design, start, 1, warmup)$chain
-  origin <- frame_offset(model$frame) + drop(matrices$x %*% model$coefficients$centre)
+  origin <- frame_offset(model$frame) +
+    drop(matrices$x %*% model$coefficients$centre)
 
   pairs <- replicate(replicates, {
     before <- draw_from_prior(model, matrices)
-    y <- family$draw(linear_predictor_of(before, model, matrices), before$values)
+    y <- family$draw(
+      linear_predictor_of(before, model, matrices),
+      before$values
+    )
     design$response <- (y - origin) / model$unit
     chain <- new_chain(state_of_draw(before, model))
     chain$tuning <- tuned$tuning

@@ -10,7 +10,9 @@ draw_cell <- function(log_density) {
   cells <- integer()
   used <- 0
   function() {
-    if (used %% 1000 == 0) cells <<- findInterval(runif(1000), cumulative) + 1
+    if (used %% 1000 == 0) {
+      cells <<- findInterval(runif(1000), cumulative) + 1
+    }
     used <<- used + 1
     cells[(used - 1) %% 1000 + 1]
   }
@@ -19,7 +21,8 @@ draw_cell <- function(log_density) {
 correlated_model <- function() {
   list(
     blocks = list(a ~ normal(0.8 * b, 0.6), b ~ normal(0.8 * a, 0.6)),
-    init = list(a = 5, b = -5), data = list(),
+    init = list(a = 5, b = -5),
+    data = list(),
     log_joint = ~ -(a^2 - 1.6 * a * b + b^2) / 0.72,
     exact = function() {
       a <- rnorm(1)
@@ -40,17 +43,22 @@ normal_model <- function() {
       mu ~ normal(sum(y) / (n + 2), sqrt(s2 / (n + 2))),
       s2 ~ inv_gamma(3.5 + n / 2, 4 + mu^2 + sum((y - mu)^2) / 2)
     ),
-    init = list(mu = 0, s2 = 1), data = list(),
+    init = list(mu = 0, s2 = 1),
+    data = list(),
     log_joint = ~ sum(dnorm(y, mu, sqrt(s2), log = TRUE)) +
-      dnorm(mu, 0, sqrt(s2 / 2), log = TRUE) - 4 * log(s2) - 4 / s2,
+      dnorm(mu, 0, sqrt(s2 / 2), log = TRUE) -
+      4 * log(s2) -
+      4 / s2,
     exact = function() {
       s2 <- 1 / rgamma(1, 3 + n / 2, 4 + (sum(y^2) - sum(y) * centre) / 2)
       list(mu = rnorm(1, centre, sqrt(s2 / (n + 2))), s2 = s2)
     },
     slips = list(
       variance_for_sd = mu ~ normal(sum(y) / (n + 2), s2 / (n + 2)),
-      rate_for_scale =
-        s2 ~ inv_gamma(3.5 + n / 2, 1 / (4 + mu^2 + sum((y - mu)^2) / 2)),
+      rate_for_scale = s2 ~ inv_gamma(
+        3.5 + n / 2,
+        1 / (4 + mu^2 + sum((y - mu)^2) / 2)
+      ),
       missing_prior = s2 ~ inv_gamma(3.5 + n / 2, 4 + sum((y - mu)^2) / 2)
     ),
     hidden = list(
@@ -73,7 +81,8 @@ pumps_model <- function() {
       lambda ~ gamma(shape = y + 1.8, rate = t + beta),
       beta ~ gamma(shape = 0.01 + 18, rate = 1 + sum(lambda))
     ),
-    init = list(lambda = rep(1, 10), beta = 1), data = list(y = y, t = t),
+    init = list(lambda = rep(1, 10), beta = 1),
+    data = list(y = y, t = t),
     log_joint = ~ sum(dpois(y, lambda * t, log = TRUE)) +
       sum(dgamma(lambda, 1.8, beta, log = TRUE)) +
       dgamma(beta, 0.01, 1, log = TRUE),
@@ -105,8 +114,10 @@ beta_binomial_model <- function() {
       m ~ slice(groups(p, m, k), lower = 0, upper = 1),
       k ~ slice(groups(p, m, k) + log(k) - 0.2 * k, lower = 0)
     ),
-    init = list(p = rep(0.5, 6), m = 0.5, k = 1), data = list(),
-    log_joint = ~ sum(dbinom(y, n, p, log = TRUE)) + groups(p, m, k) +
+    init = list(p = rep(0.5, 6), m = 0.5, k = 1),
+    data = list(),
+    log_joint = ~ sum(dbinom(y, n, p, log = TRUE)) +
+      groups(p, m, k) +
       dgamma(k, 2, 0.2, log = TRUE),
     exact = function() {
       i <- cell()
@@ -141,19 +152,23 @@ mixture_model <- function() {
       w ~ dirichlet(1 + tabulate(z, 2)),
       mu ~ normal(pull(z) / precision(z), 1 / sqrt(precision(z)))
     ),
-    init = list(z = rep(1, 8), w = c(0.5, 0.5), mu = c(0, 0)), data = list(),
+    init = list(z = rep(1, 8), w = c(0.5, 0.5), mu = c(0, 0)),
+    data = list(),
     log_joint = ~ sum(log(w[z]), dnorm(y, mu[z], 0.8, log = TRUE)) +
       sum(dnorm(mu, m0, log = TRUE)),
     exact = function() {
       z <- labels[cell(), ]
       list(
-        z = z, w = proportions(rgamma(2, 1 + tabulate(z, 2))),
+        z = z,
+        w = proportions(rgamma(2, 1 + tabulate(z, 2))),
         mu = rnorm(2, pull(z) / precision(z), 1 / sqrt(precision(z)))
       )
     },
     slips = list(
       variance_for_sd = z ~ categorical(log_prob = log_weights(w, mu, 0.64)),
-      missing_weights = z ~ categorical(log_prob = log_weights(c(1, 1), mu, 0.8))
+      missing_weights = z ~ categorical(
+        log_prob = log_weights(c(1, 1), mu, 0.8)
+      )
     ),
     hidden = list(missing_prior = w ~ dirichlet(0.5 + tabulate(z, 2)))
   )
@@ -171,11 +186,13 @@ change_point_model <- function() {
     blocks = list(
       rate ~ gamma(2 + c(before[k], sum(y) - before[k]), 0.5 + c(k, n - k)),
       k ~ categorical(
-        log_prob = before * log(rate[1] / rate[2]) -
+        log_prob = before *
+          log(rate[1] / rate[2]) -
           seq_len(n - 1) * (rate[1] - rate[2])
       )
     ),
-    init = list(rate = c(1, 1), k = 1), data = list(),
+    init = list(rate = c(1, 1), k = 1),
+    data = list(),
     log_joint = ~ sum(dpois(y, rate[1 + (1:n > k)], log = TRUE)) +
       sum(dgamma(rate, 2, 0.5, log = TRUE)),
     exact = function() {
@@ -186,8 +203,10 @@ change_point_model <- function() {
       missing_term = k ~ categorical(log_prob = before * log(rate[1] / rate[2]))
     ),
     hidden = list(
-      scale_for_rate =
-        rate ~ gamma(2 + c(before[k], sum(y) - before[k]), 2 + c(k, n - k))
+      scale_for_rate = rate ~ gamma(
+        2 + c(before[k], sum(y) - before[k]),
+        2 + c(k, n - k)
+      )
     )
   )
 }
@@ -204,8 +223,11 @@ covariance_model <- function() {
       mu ~ multi_normal(centre, s / (n + 1)),
       s ~ inv_wishart(6 + n, diag(3) + scatter(mu))
     ),
-    init = list(mu = numeric(3), s = diag(3)), data = list(),
-    log_joint = ~ -(n + 10) / 2 * log(det(s)) -
+    init = list(mu = numeric(3), s = diag(3)),
+    data = list(),
+    log_joint = ~ -(n + 10) /
+      2 *
+      log(det(s)) -
       sum(solve(s) * (diag(3) + scatter(mu))) / 2,
     exact = function() {
       s <- solve(rWishart(1, 5 + n, inverse_scale)[, , 1])
@@ -222,9 +244,13 @@ covariance_model <- function() {
 }
 
 exact_models <- list(
-  correlated = correlated_model, normal = normal_model, pumps = pumps_model,
-  beta_binomial = beta_binomial_model, mixture = mixture_model,
-  change_point = change_point_model, covariance = covariance_model
+  correlated = correlated_model,
+  normal = normal_model,
+  pumps = pumps_model,
+  beta_binomial = beta_binomial_model,
+  mixture = mixture_model,
+  change_point = change_point_model,
+  covariance = covariance_model
 )
 
 fit_model <- function(model, ..., init = model$init, seed = 1) {

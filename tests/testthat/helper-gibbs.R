@@ -16,8 +16,12 @@ model_of <- function(blocks, init, log_joint = NULL) {
 
 # Independent draws of the block `x`, as from block_draws().
 draws_of <- function(formula, init = 0, draws = 50000) {
-  fit <- quiet_gibbs(formula, list(x = init),
-    chains = 1, draws = draws, warmup = 0
+  fit <- quiet_gibbs(
+    formula,
+    list(x = init),
+    chains = 1,
+    draws = draws,
+    warmup = 0
   )
   block_draws(fit, "x")
 }

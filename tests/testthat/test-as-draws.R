@@ -6,11 +6,16 @@ test_that("every format has whole blocks, with their chains and draws", {
   fit <- quiet_gibbs(
     list(s ~ wishart(4, diag(2)), w ~ dirichlet(1), x ~ normal(0, 1)),
     list(s = diag(2), w = c(0.5, 0.5), x = 0),
-    keep = c("s", "w"), chains = 3, draws = 20
+    keep = c("s", "w"),
+    chains = 3,
+    draws = 20
   )
   formats <- list(
-    posterior::as_draws, posterior::as_draws_array, posterior::as_draws_df,
-    posterior::as_draws_list, posterior::as_draws_matrix,
+    posterior::as_draws,
+    posterior::as_draws_array,
+    posterior::as_draws_df,
+    posterior::as_draws_list,
+    posterior::as_draws_matrix,
     posterior::as_draws_rvars
   )
   for (convert in formats) {
@@ -27,11 +32,15 @@ test_that("every format has whole blocks, with their chains and draws", {
 test_that("a regression gives its group effects if it stored them", {
   variables <- function(keep) {
     posterior::variables(posterior::as_draws_df(without_convergence(gibbs_glmm(
-      extra ~ group + (1 | ID), sleep,
-      draws = 20, keep_effects = keep, seed = 1
+      extra ~ group + (1 | ID),
+      sleep,
+      draws = 20,
+      keep_effects = keep,
+      seed = 1
     ))))
   }
   expect_identical(
-    variables(TRUE), c(variables(FALSE), paste0("r_ID[", 1:10, ",Intercept]"))
+    variables(TRUE),
+    c(variables(FALSE), paste0("r_ID[", 1:10, ",Intercept]"))
   )
 })

@@ -28,7 +28,10 @@ test_that("functions bring what they reach, and leave their frames behind", {
   triple <- multiplier(3)
   tools <- list(inner = list(shift = shift), formula = ~offset)
   found <- through_copy(c(
-    is_even(6), shift(1), triple(2), tools$inner$shift(2),
+    is_even(6),
+    shift(1),
+    triple(2),
+    tools$inner$shift(2),
     eval(tools$formula[[2]], environment(tools$formula)),
     (function(x = offset) x)()
   ))

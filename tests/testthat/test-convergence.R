@@ -8,9 +8,13 @@ test_that("the diagnostics are posterior's", {
     replicate(chains, c(stats::filter(rnorm(draws), rho, "recursive")))
   }
   cases <- list(
-    series(1000, 4, 0.3), series(999, 1, -0.6), series(5000, 2, 0.998),
-    exp(5 * series(500, 3, 0.5)), round(series(400, 4, 0.8)),
-    1e-9 * series(300, 2, 0), series(200, 2, 0) + rep(c(0, 50), each = 200)
+    series(1000, 4, 0.3),
+    series(999, 1, -0.6),
+    series(5000, 2, 0.998),
+    exp(5 * series(500, 3, 0.5)),
+    round(series(400, 4, 0.8)),
+    1e-9 * series(300, 2, 0),
+    series(200, 2, 0) + rep(c(0, 50), each = 200)
   )
   for (x in cases) {
     expected <- suppressWarnings(

@@ -14,7 +14,8 @@ for (name in names(exact_models)) {
     for (init in starts) {
       fit <- start_of(model, init = init, log_joint = model$log_joint)
       expect_identical(
-        checked(fit), list(against = "log_joint", blocks = names(model$init))
+        checked(fit),
+        list(against = "log_joint", blocks = names(model$init))
       )
       expect_identical(
         checked(start_of(model, init = init)),
@@ -110,11 +111,18 @@ test_that("counts that bound each other raise no alarm", {
 test_that("tiny shapes raise no alarm", {
   expect_passes(
     list(
-      lambda ~ gamma(1e-3, 1 + b), b ~ gamma(1.005, 1 + sum(lambda)),
-      w ~ dirichlet(1e-3), p ~ beta(1e-3, 1e-3)
+      lambda ~ gamma(1e-3, 1 + b),
+      b ~ gamma(1.005, 1 + sum(lambda)),
+      w ~ dirichlet(1e-3),
+      p ~ beta(1e-3, 1e-3)
     ),
     list(lambda = rep(1, 5), b = 1, w = rep(0.25, 4), p = 0.5),
-    ~ sum(stats::dgamma(lambda, 1e-3, b, log = TRUE), -lambda, -b, na.rm = FALSE) -
+    ~ sum(
+      stats::dgamma(lambda, 1e-3, b, log = TRUE),
+      -lambda,
+      -b,
+      na.rm = FALSE
+    ) -
       0.999 * sum(log(w), log(p), log1p(-p))
   )
 })
@@ -125,7 +133,9 @@ test_that("rounding at 1e9 raises no alarm, and hides no slip", {
   mean_block <- mu ~ normal(mean(y), sqrt(s2 / 200))
   init <- list(mu = 0, s2 = 1)
   expect_passes(
-    list(mean_block, s2 ~ inv_gamma(100, sum((y - mu)^2) / 2)), init, log_joint
+    list(mean_block, s2 ~ inv_gamma(100, sum((y - mu)^2) / 2)),
+    init,
+    log_joint
   )
   wrong <- list(mean_block, s2 ~ inv_gamma(200, sum((y - mu)^2) / 2))
   expect_refusal(one_cycle(wrong, init, log_joint = log_joint), "of `s2`\\.")
@@ -135,7 +145,8 @@ test_that("a block that is a function of the others raises no alarm", {
   y <- sleep$extra
   blocks <- list(
     mu ~ normal(mean(y), sigma / sqrt(20)),
-    s2 ~ inv_gamma(10, sum((y - mu)^2) / 2), sigma ~ custom(sqrt(s2))
+    s2 ~ inv_gamma(10, sum((y - mu)^2) / 2),
+    sigma ~ custom(sqrt(s2))
   )
   init <- list(mu = 0, s2 = 1, sigma = 1)
   log_joint <- ~ sum(dnorm(y, mu, sigma, log = TRUE)) - log(s2)
@@ -147,7 +158,9 @@ test_that("a block that is a function of the others raises no alarm", {
 
 test_that("a discrete block that never moves is still compared", {
   expect_refusal(
-    one_cycle(k ~ categorical(log_prob = c(-90, 0, -90)), list(k = 2),
+    one_cycle(
+      k ~ categorical(log_prob = c(-90, 0, -90)),
+      list(k = 2),
       log_joint = ~0
     ),
     "conditional of `k`"
@@ -156,7 +169,9 @@ test_that("a discrete block that never moves is still compared", {
 
 test_that("elements of a slice that are not independent are caught", {
   expect_refusal(
-    one_cycle(x ~ slice(-x^2 + x * rev(x)), list(x = c(0, 0)),
+    one_cycle(
+      x ~ slice(-x^2 + x * rev(x)),
+      list(x = c(0, 0)),
       log_joint = ~ -sum(x^2) + prod(x)
     ),
     "conditional of `x`"
@@ -190,7 +205,8 @@ test_that("the target is rebuilt from a fit, with normalised densities", {
     dgamma(c(1, 3), 18.01, 1 + 55 / 7, log = TRUE)
   )
   expect_equal(
-    target$log_joint(state), eval(model$log_joint[[2]], c(state, model$data))
+    target$log_joint(state),
+    eval(model$log_joint[[2]], c(state, model$data))
   )
   expect_identical(target$blocks$dim, c(10L, 1L))
   expect_refusal(target$log_joint(list(1, 2)), "`lambda` must have length 10")

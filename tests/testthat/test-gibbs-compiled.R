@@ -5,7 +5,8 @@ pumps <- pumps_model()
 
 compiled_pumps <- function(rates, beta) {
   pumps$blocks <- list(
-    lambda ~ compiled(rates, y, t, beta), beta ~ compiled(beta, lambda)
+    lambda ~ compiled(rates, y, t, beta),
+    beta ~ compiled(beta, lambda)
   )
   pumps
 }
@@ -43,18 +44,25 @@ test_that("the header gives every distribution, and reports errors", {
   expect_uniform(x[, 1])
   expect_uniform(pnorm(x[, 2], 1, 2))
   expect_uniform(pbeta(x[, 3], 2, 3))
-  for (j in 4:5) expect_counts_follow(x[, j], \(k) c(0, 0.25, 1)[k + 1])
+  for (j in 4:5) {
+    expect_counts_follow(x[, j], \(k) c(0, 0.25, 1)[k + 1])
+  }
 
   scale <- diag(2) + 1
   expect_identical(
     draws_of(
-      x ~ compiled(own$matrix_block, 5, scale, support = "symmetric"), scale, 9
+      x ~ compiled(own$matrix_block, 5, scale, support = "symmetric"),
+      scale,
+      9
     ),
     draws_of(x ~ inv_wishart(5, scale), scale, 9)
   )
 
   expect_fails <- function(block, problem) {
-    expect_refusal(gibbs(block, list(x = scale)), paste0("Block `x`: ", problem))
+    expect_refusal(
+      gibbs(block, list(x = scale)),
+      paste0("Block `x`: ", problem)
+    )
   }
   expect_fails(x ~ compiled(own$matrix_block, 5, -scale), "`scale` .*cycle 1")
   expect_fails(x ~ compiled(own$matrix_block, 5:6, scale), "argument 1 .* one")
@@ -74,24 +82,34 @@ test_that("a package with LinkingTo supplies blocks, and a fit records it", {
   file.copy(pumps_file, file.path(root, "src"))
   write.dcf(
     list(
-      Package = "pumpblocks", Version = "1.0", Imports = "Rcpp",
+      Package = "pumpblocks",
+      Version = "1.0",
+      Imports = "Rcpp",
       LinkingTo = "hgibbs, Rcpp"
     ),
     file.path(root, "DESCRIPTION")
   )
   writeLines(
-    c("useDynLib(pumpblocks, .registration = TRUE)", "importFrom(Rcpp, evalCpp)"),
+    c(
+      "useDynLib(pumpblocks, .registration = TRUE)",
+      "importFrom(Rcpp, evalCpp)"
+    ),
     file.path(root, "NAMESPACE")
   )
   Rcpp::compileAttributes(root)
   callr::rcmd("INSTALL", c("-l", library, root), fail_on_status = TRUE)
   package <- loadNamespace("pumpblocks", lib.loc = library)
   withr::defer(unloadNamespace("pumpblocks"))
-  fit <- fit_model(compiled_pumps(package$rates_block, package$beta_block),
+  fit <- fit_model(
+    compiled_pumps(package$rates_block, package$beta_block),
     draws = 50
   )
-  expect_identical(blocks_model_of(fit)$blocks$beta$origin$package, "pumpblocks")
+  expect_identical(
+    blocks_model_of(fit)$blocks$beta$origin$package,
+    "pumpblocks"
+  )
   expect_equal(
-    extend_elsewhere(fit, library), as.matrix(fit_model(pumps, draws = 100))
+    extend_elsewhere(fit, library),
+    as.matrix(fit_model(pumps, draws = 100))
   )
 })

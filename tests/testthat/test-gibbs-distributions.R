@@ -11,8 +11,17 @@ test_that("normal draws are normal, in the tails too", {
 
 test_that("a truncated normal is right wherever its interval lies", {
   intervals <- list(
-    c(0, Inf), c(-0.5, 1), c(-1, 3), c(-2, Inf), c(0.2, 0.9), c(3, 3.5),
-    c(7.9, 8.1), c(40, Inf), c(40, 40.01), c(300, Inf), c(1, 1 + 1e-6)
+    c(0, Inf),
+    c(-0.5, 1),
+    c(-1, 3),
+    c(-2, Inf),
+    c(0.2, 0.9),
+    c(3, 3.5),
+    c(7.9, 8.1),
+    c(40, Inf),
+    c(40, 40.01),
+    c(300, Inf),
+    c(1, 1 + 1e-6)
   )
   tail <- function(z) pnorm(z, lower.tail = FALSE, log.p = TRUE)
   for (ends in intervals) {
@@ -25,7 +34,8 @@ test_that("a truncated normal is right wherever its interval lies", {
       expect_uniform(-expm1(tail(z) - tail(ends[1])) / mass)
       expect_close(
         density_of(block, x[1:9]),
-        dnorm(x[1:9], 1, 2, TRUE) - tail(ends[1]) - log(mass), 1e-8
+        dnorm(x[1:9], 1, 2, TRUE) - tail(ends[1]) - log(mass),
+        1e-8
       )
       expect_identical(density_of(block, 1 + 2 * side * (ends[1] - 1)), -Inf)
     }
@@ -38,13 +48,16 @@ test_that("gamma and inverse gamma are right from shape 0.05 to 1e10", {
     expect_uniform(pgamma(x, shape, 3))
     at <- c(-1, 0, x[1:9])
     expect_close(
-      density_of(x ~ gamma(shape, 3), at), dgamma(at, shape, 3, log = TRUE), 1e-9
+      density_of(x ~ gamma(shape, 3), at),
+      dgamma(at, shape, 3, log = TRUE),
+      1e-9
     )
     x <- c(draws_of(x ~ inv_gamma(shape, 3)))
     expect_uniform(pgamma(1 / x, shape, 3))
     expect_close(
       density_of(x ~ inv_gamma(shape, 3), c(0, x[1:9])),
-      c(-Inf, dgamma(1 / x[1:9], shape, 3, log = TRUE) - 2 * log(x[1:9])), 1e-9
+      c(-Inf, dgamma(1 / x[1:9], shape, 3, log = TRUE) - 2 * log(x[1:9])),
+      1e-9
     )
   }
 })
@@ -69,7 +82,8 @@ test_that("beta is right", {
     expect_uniform(pbeta(x, s[1], s[2]))
     at <- c(-1, 0, 1, 2, x[1:9])
     expect_close(
-      density_of(x ~ beta(s[1], s[2]), at), dbeta(at, s[1], s[2], log = TRUE)
+      density_of(x ~ beta(s[1], s[2]), at),
+      dbeta(at, s[1], s[2], log = TRUE)
     )
   }
 })
@@ -80,7 +94,9 @@ test_that("poisson is right on both sides of its change of method", {
     expect_counts_follow(x, function(q) ppois(q, lambda))
     at <- c(-1, 0, 1, x[1:9])
     expect_close(
-      density_of(x ~ poisson(lambda), at), dpois(at, lambda, log = TRUE), 1e-9
+      density_of(x ~ poisson(lambda), at),
+      dpois(at, lambda, log = TRUE),
+      1e-9
     )
   }
   expect_identical(density_of(x ~ poisson(3), 1.5), -Inf)
@@ -88,15 +104,25 @@ test_that("poisson is right on both sides of its change of method", {
 
 test_that("binomial and bernoulli are right", {
   cases <- list(
-    c(0, 0.5), c(7, 0), c(7, 1), c(5, 0.3), c(19, 0.5), c(20, 0.5),
-    c(100, 0.97), c(300, 0.8), c(1e9, 2e-9), c(1e12, 0.4)
+    c(0, 0.5),
+    c(7, 0),
+    c(7, 1),
+    c(5, 0.3),
+    c(19, 0.5),
+    c(20, 0.5),
+    c(100, 0.97),
+    c(300, 0.8),
+    c(1e9, 2e-9),
+    c(1e12, 0.4)
   )
   for (s in cases) {
     x <- c(draws_of(x ~ binomial(s[1], s[2]), draws = 200000))
     expect_counts_follow(x, function(q) pbinom(q, s[1], s[2]))
     at <- c(-1, 0, 1, s[1], s[1] + 1, x[1:9])
     expect_close(
-      density_of(x ~ binomial(s[1], s[2]), at), dbinom(at, s[1], s[2], TRUE), 1e-8
+      density_of(x ~ binomial(s[1], s[2]), at),
+      dbinom(at, s[1], s[2], TRUE),
+      1e-8
     )
   }
   expect_counts_follow(c(draws_of(x ~ bernoulli(0.2))), \(q) pbinom(q, 1, 0.2))
@@ -107,7 +133,8 @@ test_that("categorical is right for any number and scale of weights", {
   for (weights in list(1, c(1, 3), c(2, 0, 5), c(0, 1, 2, 0), 1:9)) {
     cdf <- function(k) c(0, cumsum(weights))[k + 1] / sum(weights)
     blocks <- list(
-      x ~ categorical(weights), x ~ categorical(weights * 1e307),
+      x ~ categorical(weights),
+      x ~ categorical(weights * 1e307),
       x ~ categorical(log_prob = log(weights) - 1e4)
     )
     for (block in blocks) {
@@ -128,7 +155,10 @@ test_that("log weights are exact, not rounded to the proposal's steps", {
   fit <- quiet_gibbs(
     list(z ~ categorical(log_prob = c(0, -gap)), x ~ custom(mean(z == 1))),
     list(z = rep(1, 10000), x = 0),
-    keep = "x", chains = 1, draws = 2000, warmup = 0
+    keep = "x",
+    chains = 1,
+    draws = 2000,
+    warmup = 0
   )
   expect_within_error(mean_scores(as.matrix(fit), plogis(gap)))
   expect_close(density_of(x ~ categorical(log_prob = c(0, -1e4)), 2), -1e4)
@@ -142,7 +172,8 @@ test_that("parameters and rows of weights go with their own elements", {
   expect_within_error(mean_scores(x, weights %*% 1:3 / 10))
   many <- matrix(c(1, 3), 1000, 2, byrow = TRUE)
   expect_close(
-    density_of(x ~ categorical(many), rep(1, 1000), rep(1, 1000)), -1000 * log(4)
+    density_of(x ~ categorical(many), rep(1, 1000), rep(1, 1000)),
+    -1000 * log(4)
   )
 })
 
@@ -156,7 +187,9 @@ test_that("both forms of multi_normal are right", {
   for (block in blocks) {
     x <- draws_of(block, numeric(3))
     white <- sweep(x, 2, 1:3) %*% solve(chol(spread))
-    for (j in 1:3) expect_uniform(pnorm(white[, j]))
+    for (j in 1:3) {
+      expect_uniform(pnorm(white[, j]))
+    }
     expect_uniform(pchisq(rowSums(white^2), 3))
     expect_close(
       density_of(block, t(x[1:5, ]), numeric(3)),
@@ -170,8 +203,10 @@ wishart_by_parts <- function(x, df, scale) {
   root <- t(chol(scale))
   a <- solve(root, t(chol(x)))
   sum(
-    dchisq(diag(a)^2, df - 0:2, log = TRUE), dnorm(a[lower.tri(a)], log = TRUE),
-    -(2:0) * log(diag(a)), -4 * log(diag(root))
+    dchisq(diag(a)^2, df - 0:2, log = TRUE),
+    dnorm(a[lower.tri(a)], log = TRUE),
+    -(2:0) * log(diag(a)),
+    -4 * log(diag(root))
   )
 }
 
@@ -197,7 +232,10 @@ test_that("wishart and inv_wishart are right", {
       wishart_by_parts(at, df, spread) + 4 * log(det(at))
     )
   }
-  expect_close(density_of(x ~ wishart(5, 2), 3), dgamma(3, 2.5, 0.25, log = TRUE))
+  expect_close(
+    density_of(x ~ wishart(5, 2), 3),
+    dgamma(3, 2.5, 0.25, log = TRUE)
+  )
 })
 
 test_that("dirichlet is right", {
@@ -222,7 +260,11 @@ test_that("an invalid parameter is named, with its block, chain and cycle", {
   }
   expect_invalid(x ~ normal(0, c(1, -1)), "`sd` .* element 2 is -1")
   expect_invalid(x ~ normal(NA, 1), "`mean` must be finite")
-  expect_invalid(x ~ normal(c(1:98, NaN), 1), "`mean` .* element 99", numeric(99))
+  expect_invalid(
+    x ~ normal(c(1:98, NaN), 1),
+    "`mean` .* element 99",
+    numeric(99)
+  )
   expect_invalid(x ~ normal(1:3, 1), "`mean` must have length 1 or 2, not 3")
   expect_invalid(x ~ normal(0, 1, 2, 1), "`lower` must be below `upper`")
   expect_invalid(x ~ gamma(0, 1), "`shape`")

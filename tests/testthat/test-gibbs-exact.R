@@ -30,14 +30,22 @@ long_run_scores <- function(model, exact, ...) {
 # Each exact draw starts a chain. The change in any feature must average zero.
 one_cycle_scores <- function(model, states, scan) {
   after <- lapply(1:4, function(part) {
-    all_elements(fit_model(model,
-      init = states[(part - 1) * 1000 + 1:1000], scan = scan, check = FALSE,
-      chains = 1000, draws = 1, warmup = 0, seed = part
+    all_elements(fit_model(
+      model,
+      init = states[(part - 1) * 1000 + 1:1000],
+      scan = scan,
+      check = FALSE,
+      chains = 1000,
+      draws = 1,
+      warmup = 0,
+      seed = part
     ))
   })
   before <- as_rows(states[1:4000])
   centre <- colMeans(before)
-  mean_scores(features(do.call(rbind, after), centre) - features(before, centre))
+  mean_scores(
+    features(do.call(rbind, after), centre) - features(before, centre)
+  )
 }
 
 for (name in names(exact_models)) {
@@ -65,17 +73,23 @@ test_that("independent elements of a slice keep their own distributions", {
   shape <- c(0.7, 2, 50)
   rate <- c(1, 1e6, 1e-6)
   fit <- quiet_gibbs(
-    x ~ slice((shape - 1) * log(x) - rate * x, lower = 0), list(x = c(1, 1, 1)),
-    draws = 5000, thin = 10
+    x ~ slice((shape - 1) * log(x) - rate * x, lower = 0),
+    list(x = c(1, 1, 1)),
+    draws = 5000,
+    thin = 10
   )
   x <- block_draws(fit, "x")
-  for (i in 1:3) expect_uniform(pgamma(x[, i], shape[i], rate[i]))
+  for (i in 1:3) {
+    expect_uniform(pgamma(x[, i], shape[i], rate[i]))
+  }
 })
 
 test_that("a slice with one density moves dependent elements in turn", {
   fit <- quiet_gibbs(
-    x ~ slice(-(x[1]^2 - x[1] * x[2] + x[2]^2) / 1.5), list(x = c(9, -9)),
-    draws = 5000, thin = 10
+    x ~ slice(-(x[1]^2 - x[1] * x[2] + x[2]^2) / 1.5),
+    list(x = c(9, -9)),
+    draws = 5000,
+    thin = 10
   )
   x <- block_draws(fit, "x")
   expect_uniform(pnorm(x[, 1]))
@@ -84,8 +98,13 @@ test_that("a slice with one density moves dependent elements in turn", {
 
 test_that("a slice is exact with two modes, bounds, NaN, and no tuning", {
   thinned <- function(formula) {
-    c(as.matrix(quiet_gibbs(formula, list(x = 0.5),
-      chains = 1, draws = 10000, thin = 50, warmup = 0
+    c(as.matrix(quiet_gibbs(
+      formula,
+      list(x = 0.5),
+      chains = 1,
+      draws = 10000,
+      thin = 50,
+      warmup = 0
     )))
   }
   x <- thinned(x ~ slice(log(0.3 * dnorm(x, -2, 0.7) + 0.7 * dnorm(x, 2))))

@@ -6,25 +6,35 @@ numbers <- function(fit) lapply(fit, as.vector)
 mixed_fit <- function(...) {
   quiet_gibbs(
     list(
-      a ~ normal(0.5 * b, 1), b ~ custom(rnorm(1, 0.5 * a)),
-      s ~ slice(-s^2, lower = 0), w ~ dirichlet(1:3)
+      a ~ normal(0.5 * b, 1),
+      b ~ custom(rnorm(1, 0.5 * a)),
+      s ~ slice(-s^2, lower = 0),
+      w ~ dirichlet(1:3)
     ),
     function(chain) list(a = chain, b = rnorm(1), s = c(1, 2), w = 1:3 / 6),
-    warmup = 30, ...
+    warmup = 30,
+    ...
   )
 }
 
 test_that("each block sees those before it new, and those after it old", {
   blocks <- list(a ~ custom(b + c), b ~ custom(10 * a + c), c ~ custom(b - a))
   in_r <- list(
-    a ~ custom(max(b + c)), b ~ custom(max(10 * a + c)), c ~ custom(max(b - a))
+    a ~ custom(max(b + c)),
+    b ~ custom(max(10 * a + c)),
+    c ~ custom(max(b - a))
   )
   for (each in list(blocks, in_r)) {
-    fit <- quiet_gibbs(each, list(c = 2, a = 99, b = 1),
-      chains = 1, draws = 2, warmup = 0
+    fit <- quiet_gibbs(
+      each,
+      list(c = 2, a = 99, b = 1),
+      chains = 1,
+      draws = 2,
+      warmup = 0
     )
     expect_identical(
-      as.matrix(fit), cbind(a = c(3, 61), b = c(32, 639), c = c(29, 578)),
+      as.matrix(fit),
+      cbind(a = c(3, 61), b = c(32, 639), c = c(29, 578)),
       ignore_attr = "dimnames"
     )
     expect_identical(coda::varnames(fit), c("a", "b", "c"))
@@ -35,16 +45,25 @@ test_that("a random cycle is K independent uniform picks", {
   fit <- quiet_gibbs(
     list(a ~ custom(a + 1), b ~ custom(b + 1), c ~ custom(c + 1)),
     list(a = 0, b = 0, c = 0),
-    scan = "random", chains = 1, draws = 20000, warmup = 0
+    scan = "random",
+    chains = 1,
+    draws = 20000,
+    warmup = 0
   )
   picks <- diff(as.matrix(fit))
   expect_true(all(rowSums(picks) == 3))
-  for (j in 1:3) expect_counts_follow(picks[, j], \(q) pbinom(q, 3, 1 / 3))
+  for (j in 1:3) {
+    expect_counts_follow(picks[, j], \(q) pbinom(q, 3, 1 / 3))
+  }
 })
 
 test_that("warm-up and thinning count true cycles", {
-  fit <- quiet_gibbs(n ~ custom(n + 1), list(n = 0),
-    warmup = 101, thin = 7, draws = 70
+  fit <- quiet_gibbs(
+    n ~ custom(n + 1),
+    list(n = 0),
+    warmup = 101,
+    thin = 7,
+    draws = 70
   )
   expect_identical(coda::mcpar(fit[[2]]), c(108, 591, 7))
   expect_identical(as.vector(fit[[2]]), seq(108, 591, by = 7))
@@ -101,7 +120,8 @@ test_that("names are found in blocks, then data, then the formula's home", {
   beta <- function(x) 1000 * x
   fit <- one_cycle(
     list(a ~ custom(3), beta ~ custom(100 * a + 10 * b + d + beta(gamma(3)))),
-    list(a = 0, beta = 0), data.frame(a = 2, b = 2)
+    list(a = 0, beta = 0),
+    data.frame(a = 2, b = 2)
   )
   expect_identical(as.vector(fit[[1]]), c(3, 2321))
 })
@@ -111,7 +131,8 @@ test_that("an assignment in one evaluation is not seen by the next", {
   fit <- quiet_gibbs(
     list(x ~ custom(max(y <- y + 1)), z ~ custom(max(x[1] <- 9))),
     list(x = 0, z = 0),
-    chains = 1, draws = 3
+    chains = 1,
+    draws = 3
   )
   expect_identical(as.vector(fit[[1]]), c(2, 2, 2, 9, 9, 9))
 })
@@ -120,20 +141,40 @@ test_that("columns leave out what is implied, and block_draws() restores it", {
   labels <- list(c("p", "q"), c("p", "q"))
   fit <- quiet_gibbs(
     list(
-      s ~ wishart(4, diag(2)), w ~ dirichlet(c(1, 1, 0.01)), m ~ normal(0, 1),
-      `a b` ~ custom(s["p", "q"] + w[["u"]]), hidden ~ poisson(1),
+      s ~ wishart(4, diag(2)),
+      w ~ dirichlet(c(1, 1, 0.01)),
+      m ~ normal(0, 1),
+      `a b` ~ custom(s["p", "q"] + w[["u"]]),
+      hidden ~ poisson(1),
       t ~ custom(2 * s, support = "symmetric")
     ),
     list(
-      s = matrix(0, 2, 2, dimnames = labels), w = c(u = 1, v = 0, x = 0),
-      m = matrix(0, 1, 2), `a b` = 0, hidden = 0, t = diag(2)
+      s = matrix(0, 2, 2, dimnames = labels),
+      w = c(u = 1, v = 0, x = 0),
+      m = matrix(0, 1, 2),
+      `a b` = 0,
+      hidden = 0,
+      t = diag(2)
     ),
-    keep = c("w", "s", "m", "a b", "t"), draws = 50
+    keep = c("w", "s", "m", "a b", "t"),
+    draws = 50
   )
-  expect_identical(coda::varnames(fit), c(
-    "s[1,1]", "s[1,2]", "s[2,2]", "w[1]", "w[2]", "m[1,1]", "m[1,2]", "a b",
-    "t[1,1]", "t[1,2]", "t[2,2]"
-  ))
+  expect_identical(
+    coda::varnames(fit),
+    c(
+      "s[1,1]",
+      "s[1,2]",
+      "s[2,2]",
+      "w[1]",
+      "w[2]",
+      "m[1,1]",
+      "m[1,2]",
+      "a b",
+      "t[1,1]",
+      "t[1,2]",
+      "t[2,2]"
+    )
+  )
   s <- block_draws(fit, "s")
   w <- block_draws(fit, "w")
   expect_identical(dim(s), c(200L, 2L, 2L))
@@ -151,7 +192,8 @@ test_that("a block that fails is named, with its chain and cycle", {
   expect_failure_of <- function(block, problem) {
     for (cores in 1:2) {
       expect_refusal(
-        gibbs(list(n ~ custom(n + 1), block),
+        gibbs(
+          list(n ~ custom(n + 1), block),
           function(chain) list(n = if (chain == 3) 0 else -1e6, x = 0),
           cores = cores
         ),
@@ -162,7 +204,8 @@ test_that("a block that fails is named, with its chain and cycle", {
   expect_failure_of(x ~ custom(c(1, NA)[1 + (n > 24)]), "`draw` must be finite")
   expect_failure_of(x ~ custom(rep(1, 1 + (n > 24))), "`draw` must have length")
   expect_failure_of(
-    x ~ custom(if (n > 24) stop("100%s {x}") else 1), "`draw` failed: 100%s \\{x"
+    x ~ custom(if (n > 24) stop("100%s {x}") else 1),
+    "`draw` failed: 100%s \\{x"
   )
   expect_failure_of(x ~ custom(if (n > 24) "1" else 1), "`draw` .* numeric")
   expect_refusal(
@@ -191,7 +234,10 @@ test_that("bad arguments are refused with their cause", {
   expect_refusal(gibbs(list(~ normal(0, 1)), init), "one name on its left")
   expect_refusal(gibbs(list(x, x), init), "`x` more than once")
   expect_refusal(gibbs(x ~ rnorm(1), init), "Block `x`: .* one of `normal`")
-  expect_refusal(gibbs(x ~ gamma(1, scale = 2), init), "`gamma\\(shape, rate\\)`")
+  expect_refusal(
+    gibbs(x ~ gamma(1, scale = 2), init),
+    "`gamma\\(shape, rate\\)`"
+  )
   expect_refusal(gibbs(x ~ normal(0), init), "sd, lower = -Inf")
   expect_refusal(gibbs(x ~ categorical(1, log_prob = 0), init), "or `categor")
   expect_refusal(gibbs(x ~ custom(1, support = "odd"), init), "`support` must")
@@ -199,7 +245,8 @@ test_that("bad arguments are refused with their cause", {
   expect_refusal(gibbs(x ~ dirichlet(1), init), "two or more")
   expect_refusal(gibbs(x ~ wishart(3, 1), list(x = 1:2)), "square matrix")
   expect_refusal(
-    gibbs(x ~ custom(1:2, support = "simplex"), list(x = 1:2)), "sum to one"
+    gibbs(x ~ custom(1:2, support = "simplex"), list(x = 1:2)),
+    "sum to one"
   )
   expect_refusal(gibbs(x, list()), "no value for `x`")
   expect_refusal(gibbs(x, list(x = 0, y = 0)), "names `y`")
@@ -233,14 +280,18 @@ test_that("a fit made in a function saves small and extends in a new process", {
     helpers <- list(draw = function(a) rnorm(1, a / 2 + centre))
     quiet_gibbs(
       list(a ~ normal(shrink(b), 1), b ~ custom(helpers$draw(a))),
-      list(a = 0, b = 0), list(shrink = function(x) x / centre, unused = ballast),
+      list(a = 0, b = 0),
+      list(shrink = function(x) x / centre, unused = ballast),
       draws = draws
     )
   }
   fit <- make_fit(100)
   expect_lt(length(serialize(fit, NULL)), 50000)
-  extended <- callr::r(function(fit) {
-    as.matrix(suppressWarnings(hgibbs::extend_chains(fit, 100)))
-  }, list(fit))
+  extended <- callr::r(
+    function(fit) {
+      as.matrix(suppressWarnings(hgibbs::extend_chains(fit, 100)))
+    },
+    list(fit)
+  )
   expect_identical(extended, as.matrix(make_fit(200)))
 })

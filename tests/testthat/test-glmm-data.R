@@ -8,13 +8,19 @@ changed <- function(column, value, rows = TRUE) {
 
 test_that("a column's storage class changes nothing", {
   same <- function(...) {
-    expect_same_draws(short_fit(model, replace(chicks, ...names(), list(...))), clean)
+    expect_same_draws(
+      short_fit(model, replace(chicks, ...names(), list(...))),
+      clean
+    )
   }
   labelled <- function(x) {
     structure(x, labels = c(none = 0), class = c("haven_labelled", "double"))
   }
   same(weight = as.integer(chicks$weight), Chick = as.character(chicks$Chick))
-  same(weight = scale(chicks$weight, FALSE, FALSE), Chick = as.integer(chicks$Chick))
+  same(
+    weight = scale(chicks$weight, FALSE, FALSE),
+    Chick = as.integer(chicks$Chick)
+  )
   same(Time = as.Date(chicks$Time, origin = "1970-01-01"))
   same(weight = as.difftime(chicks$weight, units = "secs"))
   same(Time = labelled(chicks$Time), Chick = labelled(as.double(chicks$Chick)))
@@ -36,7 +42,12 @@ test_that("awkward levels stay distinct, and keep their labels", {
 })
 
 test_that("an interaction has only the combinations that occur", {
-  data <- data.frame(y = sin(1:20000), a = 1:10000, b = 10000:1, c = 1:10000 * 2)
+  data <- data.frame(
+    y = sin(1:20000),
+    a = 1:10000,
+    b = 10000:1,
+    c = 1:10000 * 2
+  )
   fit <- short_fit(y ~ (1 | a:b:c), data, warmup = 0, draws = 1)
   expect_equal(nrow(ranef(fit)$`a:b:c`), 10000)
   data <- data.frame(y = sin(1:8), a = c("x:y", "x"), b = c("z", "y:z"))
@@ -51,7 +62,10 @@ test_that("incomplete rows are dropped together, and counted", {
     fit <- short_fit(model, holed, weights = w, offset = o),
     "Dropped 4 rows.*`weight`, `Chick`, `weights`, `offset`"
   )
-  expect_same_draws(fit, short_fit(model, data[-(1:4), ], weights = w, offset = o))
+  expect_same_draws(
+    fit,
+    short_fit(model, data[-(1:4), ], weights = w, offset = o)
+  )
   expect_equal(nobs(fit), nrow(data) - 4)
   expect_refusal(short_fit(model, holed, na.action = na.fail), "`weight`")
   expect_refusal(short_fit(model, holed, na.action = "na.pass"), "left missing")
@@ -79,13 +93,25 @@ test_that("weights are found in the caller's frame", {
 
 test_that("impossible values are refused, with their term and rows", {
   zero <- changed("weight", 0, c(3, 9))
-  expect_refusal(short_fit(log(weight) ~ 1, zero), "`log\\(weight\\)`.*rows 3, 9")
-  expect_refusal(short_fit(Time ~ offset(log(weight)), zero), "offset.*rows 3, 9")
+  expect_refusal(
+    short_fit(log(weight) ~ 1, zero),
+    "`log\\(weight\\)`.*rows 3, 9"
+  )
+  expect_refusal(
+    short_fit(Time ~ offset(log(weight)), zero),
+    "offset.*rows 3, 9"
+  )
   expect_refusal(short_fit(Time ~ log(weight), zero), "infinite in rows 3, 9")
   expect_refusal(short_fit(model, changed("Time", 1e200, 2)), "limit.*row 2")
-  expect_refusal(short_fit(model, chicks, weights = Time - 1), "`weights`.*rows 1,")
+  expect_refusal(
+    short_fit(model, chicks, weights = Time - 1),
+    "`weights`.*rows 1,"
+  )
   expect_refusal(short_fit(model, chicks, se = Time), "`se` is not positive")
-  expect_refusal(short_fit(model, chicks, se = weight, weights = weight), "not both")
+  expect_refusal(
+    short_fit(model, chicks, se = weight, weights = weight),
+    "not both"
+  )
   expect_refusal(short_fit(model, chicks, subset = Time < 0), "No rows")
   expect_refusal(short_fit(model, chicks, subset = c(TRUE, FALSE)), "2 values")
   expect_refusal(short_fit(model, changed("weight", NA)), "No rows.*`weight`")
@@ -95,7 +121,10 @@ test_that("impossible values are refused, with their term and rows", {
 
 test_that("a response without a residual is refused", {
   expect_refusal(short_fit(model, changed("weight", 0.1)), "constant")
-  expect_refusal(short_fit(model, changed("weight", 2 * chicks$Time)), "exactly")
+  expect_refusal(
+    short_fit(model, changed("weight", 2 * chicks$Time)),
+    "exactly"
+  )
   expect_refusal(
     short_fit(model, changed("weight", sin(as.integer(chicks$Chick)))),
     "constant within groups"
@@ -103,9 +132,15 @@ test_that("a response without a residual is refused", {
 })
 
 test_that("numbers read as text are named", {
-  expect_refusal(short_fit(model, changed("weight", "n/a", 5)), "`weight`.*\"n/a\"")
+  expect_refusal(
+    short_fit(model, changed("weight", "n/a", 5)),
+    "`weight`.*\"n/a\""
+  )
   for (text in c("n/a", "1,5", "", "<2", "$3")) {
-    expect_refusal(short_fit(model, changed("Time", text, 5)), "`Time`.*as text")
+    expect_refusal(
+      short_fit(model, changed("Time", text, 5)),
+      "`Time`.*as text"
+    )
   }
   as_factor <- transform(changed("Time", "1,5", 5), Time = factor(Time))
   expect_warning(short_fit(model, as_factor), "`Time`.*\"1,5\"")
@@ -127,5 +162,8 @@ test_that("what cannot be told apart is said", {
   expect_refusal(short_fit(weight ~ (1 | row), data), "`row`.*residual")
   expect_refusal(short_fit(weight ~ (1 | one), data), "`one`.*intercept")
   expect_refusal(short_fit(weight ~ one, data), "`one`.*intercept")
-  expect_warning(short_fit(weight ~ (1 | Chick) + (1 | copy), data), "same groups")
+  expect_warning(
+    short_fit(weight ~ (1 | Chick) + (1 | copy), data),
+    "same groups"
+  )
 })

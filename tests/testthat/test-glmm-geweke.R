@@ -3,8 +3,10 @@
 
 design <- mixed_design()
 literal <- list(
-  b = prior_student_t(4, 1, 1), b_Intercept = prior_normal(-1, 2),
-  sd = prior_exponential(1), sigma = prior_gamma(3, 3)
+  b = prior_student_t(4, 1, 1),
+  b_Intercept = prior_normal(-1, 2),
+  sd = prior_exponential(1),
+  sigma = prior_gamma(3, 3)
 )
 
 expect_exact <- function(fit, plan) {
@@ -34,11 +36,17 @@ test_that("the sweep is exact with known standard errors", {
 })
 
 test_that("the sweep is exact for nested tiers with slopes", {
-  fit <- short_fit(y ~ x + (x | inner) + (1 | mid) + (z | outer), design,
-    prior = c(literal, list(
-      cor_inner = prior_lkj(2), sd_mid = prior_inv_gamma(2, 1),
-      sd_outer = prior_inv_wishart(4, matrix(c(2, 0.5, 0.5, 1), 2))
-    ))
+  fit <- short_fit(
+    y ~ x + (x | inner) + (1 | mid) + (z | outer),
+    design,
+    prior = c(
+      literal,
+      list(
+        cor_inner = prior_lkj(2),
+        sd_mid = prior_inv_gamma(2, 1),
+        sd_outer = prior_inv_wishart(4, matrix(c(2, 0.5, 0.5, 1), 2))
+      )
+    )
   )
   expect_exact(fit, forced_plan(list(1:3, NULL)))
 })
@@ -49,7 +57,9 @@ test_that("the sweep is exact with crossed factors in the border", {
 })
 
 test_that("the sweep is exact for a split plan with slopes", {
-  fit <- short_fit(y ~ x + (x | inner) + (x + z | a) + (1 | mid), design,
+  fit <- short_fit(
+    y ~ x + (x | inner) + (x + z | a) + (1 | mid),
+    design,
     weights = w
   )
   plan <- forced_plan(list(c(1, 3), NULL), list(2, NULL))
@@ -57,7 +67,9 @@ test_that("the sweep is exact for a split plan with slopes", {
 })
 
 test_that("the sweep is exact for three groups", {
-  fit <- short_fit(y ~ x + (1 | inner) + (1 | a) + (1 | b) + (1 | mid), design,
+  fit <- short_fit(
+    y ~ x + (1 | inner) + (1 | a) + (1 | b) + (1 | mid),
+    design,
     prior = literal
   )
   plan <- forced_plan(list(1, NULL), list(2, 4), list(3, NULL))
@@ -65,7 +77,9 @@ test_that("the sweep is exact for three groups", {
 })
 
 test_that("the sweep is exact for groups that share a factor", {
-  fit <- short_fit(y ~ x + (1 | a:b) + (1 | a) + (1 | b), design,
+  fit <- short_fit(
+    y ~ x + (1 | a:b) + (1 | a) + (1 | b),
+    design,
     prior = list(sd = prior_normal(0.5, 1), sigma = prior_cauchy(0, 1))
   )
   plan <- forced_plan(list(1:2, NULL), list(c(1, 3), NULL))

@@ -16,12 +16,17 @@ test_that("correlated slopes agree with JAGS", {
   skip_if_not_installed("lme4")
   data <- lme4::sleepstudy
   scale <- matrix(c(900, 50, 50, 60), 2)
-  fit <- gibbs_glmm(Reaction ~ Days + (Days | Subject), data,
+  fit <- gibbs_glmm(
+    Reaction ~ Days + (Days | Subject),
+    data,
     prior = list(
-      b_Intercept = prior_normal(200, 20), b = prior_student_t(4, 0, 5),
-      sd_Subject = prior_inv_wishart(4, scale), sigma = prior_inv_gamma(2, 500)
+      b_Intercept = prior_normal(200, 20),
+      b = prior_student_t(4, 0, 5),
+      sd_Subject = prior_inv_wishart(4, scale),
+      sigma = prior_inv_gamma(2, 500)
     ),
-    draws = 5000, seed = 1
+    draws = 5000,
+    seed = 1
   )
   code <- "model {
     for (i in 1:180) { y[i] ~ dnorm(u[g[i], 1] + u[g[i], 2] * x[i], tau) }
@@ -34,18 +39,29 @@ test_that("correlated slopes agree with JAGS", {
     out <- c(b, sqrt(S[1, 1]), sqrt(S[2, 2]),
              S[1, 2] / sqrt(S[1, 1] * S[2, 2]), 1 / sqrt(tau))
   }"
-  expect_like_jags(fit, code, list(
-    y = data$Reaction, x = data$Days, g = as.integer(data$Subject), scale = scale
-  ))
+  expect_like_jags(
+    fit,
+    code,
+    list(
+      y = data$Reaction,
+      x = data$Days,
+      g = as.integer(data$Subject),
+      scale = scale
+    )
+  )
 })
 
 expect_two_factors_like_jags <- function(y, first, second) {
   prior <- list(
-    b_Intercept = prior_normal(30, 20), sd = prior_student_t(3, 0, 2),
+    b_Intercept = prior_normal(30, 20),
+    sd = prior_student_t(3, 0, 2),
     sigma = prior_inv_gamma(1, 1)
   )
-  fit <- gibbs_glmm(y ~ (1 | first) + (1 | second),
-    prior = prior, draws = 5000, seed = 1
+  fit <- gibbs_glmm(
+    y ~ (1 | first) + (1 | second),
+    prior = prior,
+    draws = 5000,
+    seed = 1
   )
   code <- "model {
     for (i in 1:length(y)) { y[i] ~ dnorm(b + u[g[i]] + v[h[i]], tau) }
@@ -57,7 +73,9 @@ expect_two_factors_like_jags <- function(y, first, second) {
     out <- c(b, 1 / sqrt(t), 1 / sqrt(tau))
   }"
   expect_like_jags(
-    fit, code, list(y = y, g = as.integer(first), h = as.integer(second))
+    fit,
+    code,
+    list(y = y, g = as.integer(first), h = as.integer(second))
   )
 }
 

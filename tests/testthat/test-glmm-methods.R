@@ -4,8 +4,14 @@ draws <- as.matrix(coda::as.mcmc.list(fit, effects = TRUE))
 test_that("summary() agrees with the draws and with posterior", {
   found <- summary(fit, level = 0.9)
   expect_equal(found$estimate, unname(colMeans(as.matrix(fit))))
-  expect_equal(found["sigma", "upper"], quantile(draws[, "sigma"], 0.95, names = FALSE))
-  expect_equal(found["sigma", "ess_bulk"], posterior::ess_bulk(column_draws(fit, "sigma")))
+  expect_equal(
+    found["sigma", "upper"],
+    quantile(draws[, "sigma"], 0.95, names = FALSE)
+  )
+  expect_equal(
+    found["sigma", "ess_bulk"],
+    posterior::ess_bulk(column_draws(fit, "sigma"))
+  )
   expect_equal(
     confint(fit, "b_Time")[1, ],
     setNames(quantile(draws[, "b_Time"], c(0.025, 0.975)), c("2.5 %", "97.5 %"))
@@ -17,7 +23,10 @@ test_that("summary() agrees with the draws and with posterior", {
 })
 
 test_that("fixef(), ranef() and coef() agree with the draws", {
-  expect_equal(fixef(fit), setNames(colMeans(draws)[1:2], c("(Intercept)", "Time")))
+  expect_equal(
+    fixef(fit),
+    setNames(colMeans(draws)[1:2], c("(Intercept)", "Time"))
+  )
   one <- draws[, "r_Chick[7,Time]"]
   effects <- ranef(fit)
   expect_equal(effects$Chick["7", "Time"], mean(one))
@@ -27,16 +36,25 @@ test_that("fixef(), ranef() and coef() agree with the draws", {
     cov(cbind(draws[, "r_Chick[7,Intercept]"], one)),
     ignore_attr = TRUE
   )
-  long <- subset(as.data.frame(effects), grpvar == "Chick" & grp == 7 & term == "Time")
+  long <- subset(
+    as.data.frame(effects),
+    grpvar == "Chick" & grp == 7 & term == "Time"
+  )
   expect_equal(c(long$condval, long$condsd), c(mean(one), sd(one)))
   expect_equal(ranef(fit, summary = FALSE)$Chick[, "7", "Time"], one)
-  expect_equal(coef(fit, summary = FALSE)$Chick[, "7", "Time"], one + draws[, "b_Time"])
+  expect_equal(
+    coef(fit, summary = FALSE)$Chick[, "7", "Time"],
+    one + draws[, "b_Time"]
+  )
   expect_equal(coef(fit)$Chick["7", "Time"], mean(one + draws[, "b_Time"]))
   expect_equal(coef(fit)$Diet$Time, rep(fixef(fit)[["Time"]], 4))
 })
 
 test_that("the terms of one factor share one table", {
-  split <- short_fit(weight ~ (1 | Chick) + (1 | Diet) + (0 + Time | Chick), chicks)
+  split <- short_fit(
+    weight ~ (1 | Chick) + (1 | Diet) + (0 + Time | Chick),
+    chicks
+  )
   expect_named(ranef(split), c("Chick", "Diet"))
   expect_named(coef(split)$Chick, c("(Intercept)", "Time"))
   expect_equal(coef(split)$Chick$Time, ranef(split)$Chick$Time)
@@ -48,7 +66,10 @@ test_that("VarCorr() agrees with the draws", {
   cross <- draws[, 3] * draws[, 4] * draws[, "cor_Chick__Intercept__Time"]
   expect_equal(found$Chick["Time", "(Intercept)"], mean(cross))
   expect_equal(VarCorr(fit, summary = FALSE)$Chick[, 1, 2], cross)
-  expect_equal(as.data.frame(found)$sdcor, unname(colMeans(draws)[c(3, 4, 6, 5, 7)]))
+  expect_equal(
+    as.data.frame(found)$sdcor,
+    unname(colMeans(draws)[c(3, 4, 6, 5, 7)])
+  )
   expect_output(print(found), "Residual")
 })
 
@@ -75,8 +96,16 @@ test_that("coda's functions accept a fit", {
   expect_identical(class(fit[, "sigma"]), "mcmc.list")
   expect_identical(class(fit[[1]]), "mcmc")
   for (name in c(
-    "gelman.diag", "effectiveSize", "HPDinterval", "autocorr.diag", "batchSE",
-    "crosscorr", "geweke.diag", "heidel.diag", "rejectionRate", "spectrum0.ar"
+    "gelman.diag",
+    "effectiveSize",
+    "HPDinterval",
+    "autocorr.diag",
+    "batchSE",
+    "crosscorr",
+    "geweke.diag",
+    "heidel.diag",
+    "rejectionRate",
+    "spectrum0.ar"
   )) {
     f <- getExportedValue("coda", name)
     expect_equal(f(fit), f(plain), label = name)
@@ -90,7 +119,11 @@ test_that("coda's functions accept a fit", {
 test_that("window() gives a fit, summarised from the draws that it keeps", {
   cut <- window(fit, start = 1001, thin = 5)
   expect_equal(coda::mcpar(cut[[1]]), c(1001, 1246, 5))
-  expected <- window(coda::as.mcmc.list(fit, effects = TRUE), start = 1001, thin = 5)
+  expected <- window(
+    coda::as.mcmc.list(fit, effects = TRUE),
+    start = 1001,
+    thin = 5
+  )
   expect_equal(coda::as.mcmc.list(cut, effects = TRUE), expected)
   one <- as.matrix(expected)[, "r_Diet[2,Intercept]"]
   expect_equal(ranef(cut)$Diet["2", 1], mean(one))

@@ -14,12 +14,20 @@ test_that("variances near zero mix well", {
 
 test_that("the textbook vague prior mixes well", {
   vague <- prior_inv_gamma(0.001, 0.001)
-  expect_well_mixed(y ~ (1 | school), eight_schools, se = se, prior = list(sd = vague))
+  expect_well_mixed(
+    y ~ (1 | school),
+    eight_schools,
+    se = se,
+    prior = list(sd = vague)
+  )
 })
 
 test_that("a large crossed and nested model mixes well", {
   skip_if_not_installed("lme4")
-  fit <- expect_well_mixed(y ~ service + (1 | s) + (1 | d) + (1 | dept), lme4::InstEval)
+  fit <- expect_well_mixed(
+    y ~ service + (1 | s) + (1 | d) + (1 | dept),
+    lme4::InstEval
+  )
   # lme4's estimates
   estimates <- c(3.283, -0.0926, 0.326, 0.515, 0.083, 1.177)
   found <- summary(fit)
@@ -27,10 +35,16 @@ test_that("a large crossed and nested model mixes well", {
 })
 
 test_that("chains recover from starts far from the posterior", {
-  expect_well_mixed(weight ~ Time + (Time | Chick), chicks, init = list(
-    list(sd = 1e-6, sigma = 1e6), list(sd = 1e6, sigma = 1e-3),
-    list(cor = 0.9999), list(b = 1e8)
-  ))
+  expect_well_mixed(
+    weight ~ Time + (Time | Chick),
+    chicks,
+    init = list(
+      list(sd = 1e-6, sigma = 1e6),
+      list(sd = 1e6, sigma = 1e-3),
+      list(cor = 0.9999),
+      list(b = 1e8)
+    )
+  )
 })
 
 test_that("group sds far above the residual sd mix well", {

@@ -6,26 +6,49 @@ priors_of <- function(prior, formula = slopes) {
 }
 
 test_that("the most specific name wins", {
-  used <- priors_of(list(
-    b = prior_normal(0, 1), b_Diet2 = prior_cauchy(0, 2),
-    sd = prior_exponential(3), sd_Chick = prior_gamma(4, 4),
-    sd_Chick__Time = prior_inv_gamma(5, 5)
-  ), update(slopes, . ~ . + (1 | Diet)))
+  used <- priors_of(
+    list(
+      b = prior_normal(0, 1),
+      b_Diet2 = prior_cauchy(0, 2),
+      sd = prior_exponential(3),
+      sd_Chick = prior_gamma(4, 4),
+      sd_Chick__Time = prior_inv_gamma(5, 5)
+    ),
+    update(slopes, . ~ . + (1 | Diet))
+  )
   expect_match(used[["b_Intercept"]], "^joint_normal")
-  expect_equal(unname(used[2:9]), c(
-    "normal(0, 1)", "cauchy(0, 2)", "normal(0, 1)", "normal(0, 1)",
-    "gamma(4, 4)", "inv_gamma(5, 5)", "exponential(3)", "lkj(1)"
-  ))
+  expect_equal(
+    unname(used[2:9]),
+    c(
+      "normal(0, 1)",
+      "cauchy(0, 2)",
+      "normal(0, 1)",
+      "normal(0, 1)",
+      "gamma(4, 4)",
+      "inv_gamma(5, 5)",
+      "exponential(3)",
+      "lkj(1)"
+    )
+  )
 })
 
 test_that("priors_used() tells the user's priors from the defaults", {
-  used <- priors_used(short_fit(slopes, chicks, prior = list(cor = prior_lkj(3))))
-  expect_equal(used$parameter[used$source == "user"], "cor_Chick__Intercept__Time")
+  used <- priors_used(short_fit(
+    slopes,
+    chicks,
+    prior = list(cor = prior_lkj(3))
+  ))
+  expect_equal(
+    used$parameter[used$source == "user"],
+    "cor_Chick__Intercept__Time"
+  )
   expect_match(used$prior[6:7], "^student_t\\(3, 0, ")
 })
 
 test_that("priors that match nothing or do not suit are refused", {
-  refused <- function(pattern, ...) expect_refusal(priors_of(list(...)), pattern)
+  refused <- function(pattern, ...) {
+    expect_refusal(priors_of(list(...)), pattern)
+  }
   normal <- prior_normal(0, 1)
   refused("`b_Diet`, which matches nothing", b_Diet = normal)
   refused("`sd_Chi`", sd_Chi = normal)
@@ -41,7 +64,10 @@ test_that("priors that match nothing or do not suit are refused", {
   refused("whole", sd_Chick__Time = prior_inv_wishart(5, 1))
   refused("whole", sd_Chick = prior_inv_wishart(5, 1), cor_Chick = prior_lkj(1))
   expect_refusal(priors_of(normal), "named list")
-  expect_refusal(priors_of(list(cor = prior_lkj(1)), weight ~ (1 | Chick)), "`cor`")
+  expect_refusal(
+    priors_of(list(cor = prior_lkj(1)), weight ~ (1 | Chick)),
+    "`cor`"
+  )
 })
 
 test_that("a prior's arguments are checked", {
@@ -49,14 +75,26 @@ test_that("a prior's arguments are checked", {
   expect_refusal(prior_normal(0), "sd")
   expect_refusal(prior_student_t(3, NA, 1), "`location`")
   expect_refusal(prior_gamma(1:2, 1), "`shape`")
-  expect_refusal(prior_inv_wishart(3, matrix(c(1, 2, 2, 1), 2)), "positive definite")
-  expect_output(print(prior_student_t(3, 0, 2.5)), "prior_student_t(3, 0, 2.5)", fixed = TRUE)
+  expect_refusal(
+    prior_inv_wishart(3, matrix(c(1, 2, 2, 1), 2)),
+    "positive definite"
+  )
+  expect_output(
+    print(prior_student_t(3, 0, 2.5)),
+    "prior_student_t(3, 0, 2.5)",
+    fixed = TRUE
+  )
 })
 
 test_that("every positive prior integrates to one", {
   # The density of log(sigma), with no likelihood and nothing else to sample.
   total <- function(prior) {
-    fit <- short_fit(weight ~ 0, chicks, prior = list(sigma = prior), prior_only = TRUE)
+    fit <- short_fit(
+      weight ~ 0,
+      chicks,
+      prior = list(sigma = prior),
+      prior_only = TRUE
+    )
     model <- fit_record(fit)$model
     design <- glmm_design(model)
     density <- Vectorize(function(x) {
@@ -65,8 +103,12 @@ test_that("every positive prior integrates to one", {
     integrate(density, -20, 20)$value
   }
   priors <- list(
-    prior_normal(-1, 2), prior_student_t(3, 2, 1), prior_cauchy(0, 1),
-    prior_exponential(2), prior_gamma(3, 2), prior_inv_gamma(2, 3)
+    prior_normal(-1, 2),
+    prior_student_t(3, 2, 1),
+    prior_cauchy(0, 1),
+    prior_exponential(2),
+    prior_gamma(3, 2),
+    prior_inv_gamma(2, 3)
   )
   expect_equal(vapply(priors, total, 1), rep(1, 6), tolerance = 1e-4)
 })
@@ -74,19 +116,35 @@ test_that("every positive prior integrates to one", {
 test_that("default priors follow the response's units", {
   plain <- as.matrix(short_fit(slopes, chicks, warmup = 0))
   for (unit in c(1e-9, 1e9)) {
-    fit <- short_fit(slopes, transform(chicks, weight = weight * unit), warmup = 0)
+    fit <- short_fit(
+      slopes,
+      transform(chicks, weight = weight * unit),
+      warmup = 0
+    )
     expect_equal(as.matrix(fit)[, -8] / unit, plain[, -8], tolerance = 1e-6)
   }
-  shifted <- short_fit(slopes, transform(chicks, weight = weight + 1e9), warmup = 0)
+  shifted <- short_fit(
+    slopes,
+    transform(chicks, weight = weight + 1e9),
+    warmup = 0
+  )
   expect_equal(as.matrix(shifted)[, -1], plain[, -1], tolerance = 1e-6)
   expect_equal(as.matrix(shifted)[, 1] - 1e9, plain[, 1], tolerance = 1e-6)
 })
 
 test_that("default priors follow a predictor's units and origin", {
   plain <- as.matrix(short_fit(slopes, chicks, warmup = 0))
-  moved <- short_fit(slopes, transform(chicks, Time = 1e5 + Time * 60), warmup = 0)
+  moved <- short_fit(
+    slopes,
+    transform(chicks, Time = 1e5 + Time * 60),
+    warmup = 0
+  )
   per_time <- c("b_Time", "sd_Chick__Time")
-  expect_equal(as.matrix(moved)[, per_time] * 60, plain[, per_time], tolerance = 1e-4)
+  expect_equal(
+    as.matrix(moved)[, per_time] * 60,
+    plain[, per_time],
+    tolerance = 1e-4
+  )
 })
 
 test_that("default priors do not depend on a factor's coding", {
@@ -101,13 +159,17 @@ test_that("default priors do not fight a quadratic in calendar years", {
   withr::local_seed(1)
   data <- expand.grid(year = 2001:2020, site = 1:30)
   time <- data$year - 2010
-  data$y <- rnorm(30)[data$site] + (2 + rnorm(30, 0, 0.3)[data$site]) * time +
-    0.5 * time^2 + rnorm(600)
+  data$y <- rnorm(30)[data$site] +
+    (2 + rnorm(30, 0, 0.3)[data$site]) * time +
+    0.5 * time^2 +
+    rnorm(600)
   fit <- gibbs_glmm(y ~ year + I(year^2) + (year | site), data, seed = 1)
   reference <- nlme::lme(y ~ time + I(time^2), cbind(data, time), ~ time | site)
   found <- summary(fit)[c("b_I(year^2)", "sd_site__year", "sigma"), ]
   expected <- c(
-    fixef(reference)[[3]], sqrt(nlme::getVarCov(reference)[2, 2]), sigma(reference)
+    fixef(reference)[[3]],
+    sqrt(nlme::getVarCov(reference)[2, 2]),
+    sigma(reference)
   )
   expect_lt(max(abs(found$estimate - expected) / found$sd), 1)
 })
