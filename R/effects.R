@@ -46,7 +46,12 @@ fixef.hgibbs_glmm <- function(object, summary = TRUE, ...) {
 
 #' @rdname fixef.hgibbs_glmm
 #' @export
-ranef.hgibbs_glmm <- function(object, summary = TRUE, condVar = TRUE, ...) {
+ranef.hgibbs_glmm <- function(
+  object,
+  summary = TRUE,
+  condVar = TRUE, # nolint: object_name_linter.
+  ...
+) {
   # nolint
   refuse_dots(...)
   record <- fit_record(object)

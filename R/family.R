@@ -3,7 +3,7 @@
 #   response    function(frame): the checked response, a list of `y` and
 #               `weights`
 #   scales      function(response, offset, fixed, prior_only): see
-#               gaussian_scales()
+#               the Gaussian's
 #   parameters  function(response, scales): for each parameter of its own, a
 #               list of `unit` and `default`, a prior
 

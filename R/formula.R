@@ -77,7 +77,7 @@ extract_bars <- function(x) {
     gather <- function(part) flatten(lapply(sides, function(x) c(x[[part]])))
     return(list(fixed = add_up(gather("fixed")), bars = gather("bars")))
   }
-  if (is_call_to(x, "-") && length(x) == 3 && !has_bar(x[[3]])) {
+  if (removes_fixed_term(x)) {
     left <- extract_bars(x[[2]])
     return(list(fixed = call("-", left$fixed %||% 1, x[[3]]), bars = left$bars))
   }
@@ -87,6 +87,10 @@ extract_bars <- function(x) {
     "`, a group term must stand in parentheses and be ",
     "added to the rest, as in x + (1 | g). For a logical or, use I(a | b)."
   )
+}
+
+removes_fixed_term <- function(x) {
+  is_call_to(x, "-") && length(x) == 3 && !has_bar(x[[3]])
 }
 
 # A bar inside an ordinary function, such as I(), is R's own operator. The

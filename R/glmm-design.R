@@ -46,8 +46,8 @@ most_lanes <- function() {
   lanes[[check_choice(chosen, "hgibbs.simd", names(lanes))]]
 }
 
-#' @export
-advance_model.hgibbs_glmm_model <- function(model, chains, run) {
+#' @rawNamespace S3method(advance_model, hgibbs_glmm_model, advance_glmm)
+advance_glmm <- function(model, chains, run) {
   design <- model[["design"]] %||% glmm_design(model)
   glmm_advance(model, design, chains, run, most_lanes())
 }

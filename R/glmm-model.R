@@ -188,8 +188,8 @@ glmm_model <- function(fit) {
   fit_record(fit)$model
 }
 
-#' @export
-describe_model.hgibbs_glmm_model <- function(model) {
+#' @rawNamespace S3method(describe_model, hgibbs_glmm_model, describe_glmm)
+describe_glmm <- function(model) {
   levels <- vapply(model$groups, function(x) count_of(length(x$labels)), "")
   dropped <- length(attr(model$frame, "na.action"))
   c(

@@ -102,8 +102,8 @@ inv_wishart_term <- function(term, sds, cors, is_wishart, units) {
   whole <- all(is_wishart) && rank > 1 && (term$alone || rank == 3)
   if (!whole || any(cors$rank <= rank, na.rm = TRUE)) {
     refuse(
-      "prior_inv_wishart() is for a whole `sd_<group>` that has one correlated ",
-      "term, and no other prior on its sds or correlations; `",
+      "prior_inv_wishart() is for a whole `sd_<group>` that has one ",
+      "correlated term, and no other prior on its sds or correlations; `",
       term$group,
       "` is not such a group."
     )

@@ -11,7 +11,8 @@
 #'
 #' | prior | can be put on |
 #' | --- | --- |
-#' | `prior_normal()`, `prior_student_t()`, `prior_cauchy()` | any coefficient, sd or `sigma` |
+#' | `prior_normal()` | any coefficient, sd or `sigma` |
+#' | `prior_student_t()`, `prior_cauchy()` | the same |
 #' | `prior_exponential()`, `prior_gamma()` | an sd or `sigma` |
 #' | `prior_inv_gamma()` | an sd or `sigma`; the density is of its square |
 #' | `prior_lkj()` | a term's correlations |

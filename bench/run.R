@@ -1,10 +1,11 @@
-# Times hgibbs beside the peers that are installed. From the top of the checkout:
+# Times hgibbs beside the peers that are installed. From the top folder:
 #
 #   Rscript bench/run.R [CASE,...|all] [PEER,...|none]
 #
 # The figure is the least bulk effective sample size over coefficients, sds,
 # correlations and family parameters, divided by the wall time of the whole call
-# on one core. hgibbs runs with its defaults, and gives the median of five seeds.
+# on one core. hgibbs runs with its defaults, and the median of five seeds
+# counts.
 
 source("bench/cases.R")
 source("bench/peers.R")

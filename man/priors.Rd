@@ -54,7 +54,8 @@ a positive parameter it is truncated at zero and renormalised.
 \details{
 \tabular{ll}{
    prior \tab can be put on \cr
-   \code{prior_normal()}, \code{prior_student_t()}, \code{prior_cauchy()} \tab any coefficient, sd or \code{sigma} \cr
+   \code{prior_normal()} \tab any coefficient, sd or \code{sigma} \cr
+   \code{prior_student_t()}, \code{prior_cauchy()} \tab the same \cr
    \code{prior_exponential()}, \code{prior_gamma()} \tab an sd or \code{sigma} \cr
    \code{prior_inv_gamma()} \tab an sd or \code{sigma}; the density is of its square \cr
    \code{prior_lkj()} \tab a term's correlations \cr
