@@ -28,7 +28,10 @@ void advance_in_rounds(Index chains, std::int64_t sweeps, int threads,
   for (std::int64_t done = 0; done < sweeps;) {
     round = std::min(round, sweeps - done);
     const Clock::time_point start = Clock::now();
-    run_jobs(chains, threads, [&](Index c) { advance(c, round); });
+    run_jobs(chains, threads, [&](Index c) {
+      const Crew spare_cores(threads / chains);
+      advance(c, round);
+    });
     const std::chrono::duration<double> elapsed = Clock::now() - start;
     done += round;
     after_round(done);
