@@ -5,8 +5,8 @@
 #' `posterior::as_draws()`, `as_draws_array()`, `as_draws_df()`,
 #' `as_draws_list()`, `as_draws_matrix()` and `as_draws_rvars()` accept any fit.
 #' A [gibbs()] fit gives every element of the blocks that it stored. A
-#' [gibbs_glmm()] fit gives its columns and its group effects, for the draws that
-#' stored the effects; if none did, it gives the columns alone.
+#' [gibbs_glmm()] fit gives its columns and its group effects, for the draws
+#' that stored the effects; if none did, it gives the columns alone.
 #'
 #' @examplesIf requireNamespace("posterior", quietly = TRUE)
 #' fit <- gibbs(w ~ dirichlet(c(3, 5, 2)), init = list(w = rep(1 / 3, 3)))

@@ -97,8 +97,8 @@ require_finite_joint <- function(pilot) {
       "`log_joint` is ",
       pilot$joint,
       " wherever the conditionals lead from ",
-      "`init`. It must be finite there: sum log densities, and give the blocks ",
-      "their bounds."
+      "`init`. It must be finite there: sum log densities, and give the ",
+      "blocks their bounds."
     )
   }
 }

@@ -1,6 +1,6 @@
-# The comparisons of the check. Each finds one change in the log joint density in
-# two ways, and gives a verdict: TRUE if they agree, FALSE if they do not, and NA
-# if it cannot tell.
+# The comparisons of the check. Each finds one change in the log joint density
+# in two ways, and gives a verdict: TRUE if they agree, FALSE if they do not,
+# and NA if it cannot tell.
 
 most_pairs_per_cycle <- 100
 
@@ -124,9 +124,9 @@ pairs_cycle <- function(pilot, subjects, suspects) {
 }
 
 # Moving one block and then the other must change the joint density as much as
-# moving them in the opposite order. With a and b the blocks, and primes for their
-# second values, the terms are the log conditionals of a' and a given b, of b' and
-# b given a', of a and a' given b', and of b and b' given a.
+# moving them in the opposite order. With a and b the blocks, and primes for
+# their second values, the terms are the log conditionals of a' and a given b,
+# of b' and b given a', of a and a' given b', and of b and b' given a.
 judge_pair <- function(pair, pilot, from, to) {
   values <- to[pair]
   if (anyNA(unlist(values)) || any(mapply(all_same, values, from[pair]))) {
@@ -151,8 +151,8 @@ judge_pair <- function(pair, pilot, from, to) {
   judge(terms, terms_at, from, to, pair)
 }
 
-# Given one block's current value, the other's conditional allows two values. Does
-# the first block's conditional forbid its value beside just one of them?
+# Given one block's current value, the other's conditional allows two values.
+# Does the first block's conditional forbid its value beside just one of them?
 breaks_support <- function(terms) {
   allowed <- terms > -Inf
   isTRUE(

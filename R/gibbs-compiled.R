@@ -23,8 +23,8 @@
 #' `double log_density(const hgibbs::Distributions&, hgibbs::Input value, ...)`.
 #' It must be normalised, and without it the block cannot be checked.
 #'
-#' `Input` and `Output` are views with `size()`, `rows()`, `columns()`, `[i]` and
-#' `(i, j)`, which count from zero and do not check their bounds.
+#' `Input` and `Output` are views with `size()`, `rows()`, `columns()`, `[i]`
+#' and `(i, j)`, which count from zero and do not check their bounds.
 #' `Distributions` has `uniform()`, `normal()`, `gamma()`, `beta()`,
 #' `categorical()` and `categorical_log()` for one draw; and `draw()` and
 #' `log_density()`, which take any of the [conditionals] by name, for a whole

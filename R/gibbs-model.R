@@ -93,7 +93,7 @@ calls_r <- function(programs) {
 }
 
 #' Hand a model to C++
-#' @param densities `TRUE` or `FALSE`: is the target needed, or only the kernels?
+#' @param densities `TRUE` or `FALSE`: is the target needed too?
 #' @return A list of `handle`, a pointer that must not be stored in a fit;
 #'   `failure`, for `report_failures()`; and `calls_r`, a flag for each block.
 #' @noRd

@@ -196,10 +196,10 @@ call_rules <- list(
 
 # Functions that call another. Each takes `apply_to(f, ...)`, which translates
 # such a call, and gives the rule.
+# nolint start: object_name_linter. The arguments' names are base R's.
 mapping_rules <- list(
   sapply = function(apply_to) {
     function(X, FUN) {
-      # nolint: object_name_linter.
       stopifnot(is_plain_numbers(X), length(X) %in% 1:100)
       parts <- lapply(X, function(x) apply_to(FUN, x))
       if (is.null(Find(is_node, parts))) {
@@ -210,7 +210,6 @@ mapping_rules <- list(
   },
   outer = function(apply_to) {
     function(X, Y, FUN = "*") {
-      # nolint: object_name_linter.
       rows <- operate("spread_rows", X, Y, logical = is_truth(X))
       columns <- operate("spread_columns", X, Y, logical = is_truth(Y))
       values <- apply_to(FUN, rows, columns)
@@ -218,3 +217,4 @@ mapping_rules <- list(
     }
   }
 )
+# nolint end

@@ -49,16 +49,20 @@ starting_value <- function(x, block) {
   if (!all(is.finite(x))) {
     wanted("finite")
   }
-  if (block$support == "symmetric" && NROW(x) != NCOL(x)) {
-    wanted("a square matrix")
-  }
-  if (block$support == "simplex" && (is.matrix(x) || length(x) < 2)) {
-    wanted("a vector of two or more elements")
-  }
+  check_start_shape(x, block$support, wanted)
   if (is.matrix(x)) {
     matrix(as.double(x), nrow(x), dimnames = dimnames(x))
   } else {
     stats::setNames(as.double(x), names(x))
+  }
+}
+
+check_start_shape <- function(x, support, wanted) {
+  if (support == "symmetric" && NROW(x) != NCOL(x)) {
+    wanted("a square matrix")
+  }
+  if (support == "simplex" && (is.matrix(x) || length(x) < 2)) {
+    wanted("a vector of two or more elements")
   }
 }
 

@@ -14,8 +14,9 @@
 #' @section The check:
 #' A wrongly derived conditional gives wrong draws and no sign of it. So before
 #' the run, `gibbs()` takes 10 to 50 cycles from the first chain's start, and
-#' compares ratios of densities. A disagreement beyond rounding error, seen three
-#' times, is an error that names the blocks. The check never changes the draws.
+#' compares ratios of densities. A disagreement beyond rounding error, seen
+#' three times, is an error that names the blocks. The check never changes the
+#' draws.
 #'
 #' * With `log_joint`, each conditional must change as `log_joint` does when its
 #'   block moves.

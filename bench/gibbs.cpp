@@ -67,7 +67,8 @@ void draw_labels(Distributions& random, Output z, Input y, Input w, Input mu,
   const LogWeights log_weights(w.begin(), mu.begin(), s2.begin());
   for (Index i = 0; i < y.size(); ++i) {
     const Triple weights = log_weights(y[i]);
-    z[i] = random.categorical_log({weights.data(), kComponents});
+    z[i] = static_cast<double>(
+        random.categorical_log({weights.data(), kComponents}));
   }
 }
 
@@ -124,7 +125,7 @@ int r_label(Triple weights) {
 // It takes its sums in the pass that draws the labels, as a careful author
 // would.
 // [[Rcpp::export]]
-Rcpp::NumericMatrix mixture_rcpp(std::vector<double> y, Rcpp::List init,
+Rcpp::NumericMatrix mixture_rcpp(const std::vector<double>& y, Rcpp::List init,
                                  int warmup, int draws) {
   using Values = std::vector<double>;
   Values w = init["w"], mu = init["mu"], s2 = init["s2"];

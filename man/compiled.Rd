@@ -27,8 +27,8 @@ finds the current value in \code{value} and overwrites it. The optional density 
 \verb{double log_density(const hgibbs::Distributions&, hgibbs::Input value, ...)}.
 It must be normalised, and without it the block cannot be checked.
 
-\code{Input} and \code{Output} are views with \code{size()}, \code{rows()}, \code{columns()}, \verb{[i]} and
-\verb{(i, j)}, which count from zero and do not check their bounds.
+\code{Input} and \code{Output} are views with \code{size()}, \code{rows()}, \code{columns()}, \verb{[i]}
+and \verb{(i, j)}, which count from zero and do not check their bounds.
 \code{Distributions} has \code{uniform()}, \code{normal()}, \code{gamma()}, \code{beta()},
 \code{categorical()} and \code{categorical_log()} for one draw; and \code{draw()} and
 \code{log_density()}, which take any of the \link{conditionals} by name, for a whole

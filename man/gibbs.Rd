@@ -88,8 +88,9 @@ they reach, so they must depend on nothing else that changes during the run.
 
 A wrongly derived conditional gives wrong draws and no sign of it. So before
 the run, \code{gibbs()} takes 10 to 50 cycles from the first chain's start, and
-compares ratios of densities. A disagreement beyond rounding error, seen three
-times, is an error that names the blocks. The check never changes the draws.
+compares ratios of densities. A disagreement beyond rounding error, seen
+three times, is an error that names the blocks. The check never changes the
+draws.
 \itemize{
 \item With \code{log_joint}, each conditional must change as \code{log_joint} does when its
 block moves.

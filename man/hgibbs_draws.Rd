@@ -7,8 +7,8 @@
 \code{posterior::as_draws()}, \code{as_draws_array()}, \code{as_draws_df()},
 \code{as_draws_list()}, \code{as_draws_matrix()} and \code{as_draws_rvars()} accept any fit.
 A \code{\link[=gibbs]{gibbs()}} fit gives every element of the blocks that it stored. A
-\code{\link[=gibbs_glmm]{gibbs_glmm()}} fit gives its columns and its group effects, for the draws that
-stored the effects; if none did, it gives the columns alone.
+\code{\link[=gibbs_glmm]{gibbs_glmm()}} fit gives its columns and its group effects, for the draws
+that stored the effects; if none did, it gives the columns alone.
 }
 \examples{
 \dontshow{if (requireNamespace("posterior", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -2,6 +2,7 @@
 #ifndef HGIBBS_CORE_H
 #define HGIBBS_CORE_H
 
+#include <cmath>
 #include <cstddef>
 #include <limits>
 #include <stdexcept>
@@ -14,6 +15,12 @@ using Values = std::vector<double>;
 
 constexpr double kLogZero = -std::numeric_limits<double>::infinity();
 constexpr double kLogTwoPi = 1.8378770664093454836;
+
+// A log density that could not be computed counts as impossible.
+inline double finite_or_log_zero(double log_density) {
+  if (std::isfinite(log_density)) return log_density;
+  return kLogZero;
+}
 
 template <class Container>
 Index length(const Container& container) {

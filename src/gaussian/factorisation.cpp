@@ -50,7 +50,7 @@ double Factorisation::factorise(const EffectPrior& prior, double sigma) {
     explained += border_.col(size).head(size).squaredNorm();
   }
   result += 0.5 * explained / square(sigma);
-  return std::isfinite(result) ? result : kLogZero;
+  return finite_or_log_zero(result);
 }
 
 // A move of the border's variances alone finds this done already.

@@ -58,7 +58,7 @@ double MarginalDensity::evaluate(const Values& coordinates) {
   if (cancellation_ > kLostInRounding) return kLogZero;
   total += factorisation_.factorise(prior_.effects(), sigma_) -
            0.5 * squares_ / square(sigma_);
-  return std::isfinite(total) ? total : kLogZero;
+  return finite_or_log_zero(total);
 }
 
 void MarginalDensity::draw_effects(State& state) {

@@ -198,7 +198,8 @@ test_that("both forms of multi_normal are right", {
   }
 })
 
-# By way of Bartlett's decomposition, which shares nothing with the usual formula.
+# By way of Bartlett's decomposition, which shares nothing with the usual
+# formula.
 wishart_by_parts <- function(x, df, scale) {
   root <- t(chol(scale))
   a <- solve(root, t(chol(x)))

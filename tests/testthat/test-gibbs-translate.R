@@ -8,8 +8,8 @@ blocks <- list(
   long = sin(1:1001)
 )
 
-# The value that gibbs() finds for `code`, by way of its dimensions and then each
-# element in turn, since a draw cannot be NA or infinite but a density can.
+# The value that gibbs() finds for `code`, by way of its dimensions and then
+# each element in turn, since a draw cannot be NA or infinite but a density can.
 translated <- function(code, env) {
   expected <- suppressWarnings(eval(code, blocks, env))
   inputs <- lapply(names(blocks), function(name) {
@@ -189,7 +189,7 @@ test_that("anything else is left to R", {
   )
 })
 
-test_that("what R would refuse or warn of is an error that names the argument", {
+test_that("what R would refuse or warn of is an error naming the argument", {
   expect_fails <- function(block, problem) {
     expect_refusal(one_cycle(block, list(x = c(1, 2))), problem)
   }
