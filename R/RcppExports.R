@@ -33,6 +33,10 @@ diagnose_columns <- function(chains, cores = 1L) {
     .Call(`_hgibbs_diagnose_columns`, chains, cores)
 }
 
+family_rows <- function(family, response, eta, parameters, stream, most_lanes) {
+    .Call(`_hgibbs_family_rows`, family, response, eta, parameters, stream, most_lanes)
+}
+
 glmm_plan <- function(design) {
     .Call(`_hgibbs_glmm_plan`, design)
 }

@@ -101,6 +101,21 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// family_rows
+Rcpp::List family_rows(const Rcpp::List& family, const Rcpp::List& response, const std::vector<double>& eta, const std::vector<double>& parameters, const std::vector<double>& stream, int most_lanes);
+RcppExport SEXP _hgibbs_family_rows(SEXP familySEXP, SEXP responseSEXP, SEXP etaSEXP, SEXP parametersSEXP, SEXP streamSEXP, SEXP most_lanesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type family(familySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type response(responseSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type eta(etaSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type parameters(parametersSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type stream(streamSEXP);
+    Rcpp::traits::input_parameter< int >::type most_lanes(most_lanesSEXP);
+    rcpp_result_gen = Rcpp::wrap(family_rows(family, response, eta, parameters, stream, most_lanes));
+    return rcpp_result_gen;
+END_RCPP
+}
 // glmm_plan
 Rcpp::List glmm_plan(const Rcpp::List& design);
 RcppExport SEXP _hgibbs_glmm_plan(SEXP designSEXP) {
@@ -148,6 +163,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_hgibbs_compiled_has_density", (DL_FUNC) &_hgibbs_compiled_has_density, 1},
     {"_hgibbs_list_distributions", (DL_FUNC) &_hgibbs_list_distributions, 0},
     {"_hgibbs_diagnose_columns", (DL_FUNC) &_hgibbs_diagnose_columns, 2},
+    {"_hgibbs_family_rows", (DL_FUNC) &_hgibbs_family_rows, 6},
     {"_hgibbs_glmm_plan", (DL_FUNC) &_hgibbs_glmm_plan, 1},
     {"_hgibbs_glmm_advance", (DL_FUNC) &_hgibbs_glmm_advance, 5},
     {"_hgibbs_glmm_log_marginal", (DL_FUNC) &_hgibbs_glmm_log_marginal, 4},

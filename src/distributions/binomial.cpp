@@ -45,13 +45,13 @@ double draw_by_rejection(double size, double prob, Rng& rng) {
   }
 }
 
-double draw(double size, double prob, Rng& rng) {
-  if (prob > 0.5) return size - draw(size, 1 - prob, rng);
+}  // namespace
+
+double draw_binomial(double size, double prob, Rng& rng) {
+  if (prob > 0.5) return size - draw_binomial(size, 1 - prob, rng);
   return size * prob < 10 ? draw_by_inversion(size, prob, rng)
                           : draw_by_rejection(size, prob, rng);
 }
-
-}  // namespace
 
 // Two Poisson counts, given their sum.
 double binomial_log_density(double x, double size, double prob) {
@@ -63,8 +63,8 @@ double binomial_log_density(double x, double size, double prob) {
 }
 
 Distribution binomial_distribution() {
-  return Elementwise<kParameters, draw, binomial_log_density>::make("binomial",
-                                                                    "discrete");
+  return Elementwise<kParameters, draw_binomial, binomial_log_density>::make(
+      "binomial", "discrete");
 }
 
 }  // namespace hgibbs

@@ -38,12 +38,12 @@ double draw_by_rejection(double lambda, Rng& rng) {
   }
 }
 
-double draw(double lambda, Rng& rng) {
+}  // namespace
+
+double draw_poisson(double lambda, Rng& rng) {
   return lambda < 10 ? draw_by_inversion(lambda, rng)
                      : draw_by_rejection(lambda, rng);
 }
-
-}  // namespace
 
 double poisson_log_density(double x, double lambda) {
   if (!domain::kCount.holds(x)) return kLogZero;
@@ -51,8 +51,8 @@ double poisson_log_density(double x, double lambda) {
 }
 
 Distribution poisson_distribution() {
-  return Elementwise<kParameters, draw, poisson_log_density>::make("poisson",
-                                                                   "discrete");
+  return Elementwise<kParameters, draw_poisson, poisson_log_density>::make(
+      "poisson", "discrete");
 }
 
 }  // namespace hgibbs

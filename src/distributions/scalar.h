@@ -17,6 +17,8 @@ inline double draw_gamma(double shape, double rate, Rng& rng) {
 }
 
 double draw_beta(double shape1, double shape2, Rng& rng);
+double draw_poisson(double lambda, Rng& rng);
+double draw_binomial(double size, double prob, Rng& rng);
 
 template <class Number>
 Number normal_log_density(Number z, double log_sd) {

@@ -32,6 +32,14 @@ double log_gamma_function(double x) {
          std::log(product);
 }
 
+double log_rising_factorial(double x, double n) {
+  if (x < kStirlingStart) {
+    return log_gamma_function(x + n) - log_gamma_function(x);
+  }
+  return (x - 0.5) * std::log1p(n / x) + n * (std::log(x + n) - 1) +
+         stirling_remainder(x + n) - stirling_remainder(x);
+}
+
 // The saddle-point form is Loader's (2000).
 double log_poisson_term(double x, double mean, double log_mean) {
   if (x == 0 || std::isinf(mean)) return -mean;

@@ -105,12 +105,8 @@ class Rows {
   // Solves for the pack's effects. `known` starts at the pack's own columns;
   // `values` comes in as noise.
   void substitute(Vec* known, Vec* values) {
-    const Index last = reach - 1;
     for (Index r = width - 1; r >= 0; --r) {
-      Vec rest = at(r, last);
-#pragma GCC unroll 4
-      for (Index c = r + 1; c < last; ++c) rest -= at(r, c) * known[c];
-      known[r] = rest * at(r, r) + values[r] * sqrt(at(r, r));
+      known[r] = mean_given_later(r, known) + values[r] * sqrt(at(r, r));
     }
     for (Index r = width - 1; r >= 0; --r) {
       Vec effect{};
@@ -119,7 +115,29 @@ class Rows {
     }
   }
 
+  // The inverse: `values` comes in as effects, and leaves as noise.
+  void standardise(Vec* known, Vec* values) {
+    for (Index r = 0; r < width; ++r) {
+      Vec rest = values[r];
+      for (Index c = 0; c < r; ++c) rest -= root(r, c) * known[c];
+      known[r] = rest * (1 / root(r, r));
+    }
+    for (Index r = 0; r < width; ++r) {
+      const Vec noise =
+          (known[r] - mean_given_later(r, known)) / sqrt(at(r, r));
+      known[r] = values[r];
+      values[r] = noise;
+    }
+  }
+
  private:
+  Vec mean_given_later(Index r, const Vec* known) {
+    Vec rest = at(r, reach - 1);
+#pragma GCC unroll 4
+    for (Index c = r + 1; c < reach - 1; ++c) rest -= at(r, c) * known[c];
+    return rest * at(r, r);
+  }
+
   static Vec take(Vec*& front) {
     const Vec value = *front;
     *front++ = Vec{};
@@ -205,6 +223,7 @@ inline double eliminate(const Elimination& job, Index border, double* update) {
   return eliminator.determinant.value();
 }
 
+template <bool kInverse>
 struct Substituter {
   Vec* factor;
   Vec* values;
@@ -218,19 +237,24 @@ struct Substituter {
       at.factor -= rows.width * rows.reach;
       at.values -= rows.width;
       rows.point_at(at.factor);
-      rows.substitute(at.known_end - rows.reach, at.values);
+      if constexpr (kInverse) {
+        rows.standardise(at.known_end - rows.reach, at.values);
+      } else {
+        rows.substitute(at.known_end - rows.reach, at.values);
+      }
     }
     *this = at;
   }
 };
 
-inline void substitute(const Elimination& job, const double* border,
-                       Index size) {
+template <bool kInverse>
+void substitute(const Elimination& job, const double* border, Index size) {
   Vec* known_end = vectors(job.known) + job.front_size;
   for (Index i = 0; i < size; ++i)
     known_end[i - size - 1] = broadcast(border[i]);
-  Substituter substituter{vectors(job.factor + job.factor_size),
-                          vectors(job.values + job.value_size), known_end, 0};
+  Substituter<kInverse> substituter{vectors(job.factor + job.factor_size),
+                                    vectors(job.values + job.value_size),
+                                    known_end, 0};
   for (Index i = job.run_count - 1; i >= 0; --i) {
     substituter.packs = job.runs[i].packs;
     with_rows(job.tiers[job.runs[i].tier], substituter);

@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "core.h"
+#include "family/family.h"
 
 // MinGW misaligns vectors that it spills to the stack.
 #if defined(__x86_64__) && !defined(_WIN32)
@@ -44,6 +45,21 @@ struct Elimination {
   double* known;  // front_size: the solution at the current pack's ancestors
 };
 
+// Some rows of a Factor: see gaussian/design.h.
+struct FactorRows {
+  Index count;
+  Index width;
+  const std::int32_t* level;
+  const double* columns;
+  Index stride;  // from one column to the next
+};
+
+// See glm/row_cache.h.
+struct RowValues {
+  double* eta;
+  double* excess;
+};
+
 struct Kernels {
   Index lanes;
   // Eliminates every pack, and writes the update of the last `border` rows of
@@ -52,6 +68,29 @@ struct Kernels {
   double (*eliminate)(const Elimination& job, Index border, double* update);
   // Turns the noise in job.values into effects, given the border's.
   void (*substitute)(const Elimination& job, const double* border, Index size);
+  // The inverse of that.
+  void (*standardise)(const Elimination& job, const double* border, Index size);
+
+  // The arrays from here on need no alignment.
+  void (*add_effects)(const FactorRows& rows, const double* effects,
+                      double* eta);
+  // Takes linear eta - weights eta^2 / 2 off each row, and sums what is left.
+  double (*subtract_stand_in)(Index count, const double* eta,
+                              const double* linear, const double* weights,
+                              double* log_likelihood);
+  // Keeps the tried rows of each level whose margin is positive. Gives the sum
+  // of the kept excess.
+  double (*keep_accepted)(Index count, const std::int32_t* level,
+                          const double* margin, RowValues tried,
+                          RowValues kept);
+  // Turns the uniforms in `tried` into heavy-tailed proposals, and gives each
+  // one's log Metropolis-Hastings ratio under a standard normal target.
+  void (*propose_standard)(Index count, const double* current, double* tried,
+                           double* log_odds);
+  void (*minus_log)(Index count, double* x);
+
+  const Family* families;
+  Index family_count;
 };
 
 const Kernels& baseline_kernels();

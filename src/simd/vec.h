@@ -20,6 +20,35 @@ inline Vec from_bits(Bits x) { return reinterpret_cast<Vec>(x); }
 inline Vec broadcast(double x) { return x - Vec{}; }
 inline Vec sqrt(Vec x) { return HGIBBS_SQRT(x); }
 
+// Arrays of any alignment and length are read through these. In the last
+// vector, which may be short, `count` is below kLanes.
+inline Vec load(const double* x, Index count) {
+  Vec result{};
+  if (count >= kLanes) {
+    __builtin_memcpy(&result, x, sizeof result);
+  } else {
+    for (Index lane = 0; lane < count; ++lane) result[lane] = x[lane];
+  }
+  return result;
+}
+
+inline void store(Vec x, double* out, Index count) {
+  if (count >= kLanes) {
+    __builtin_memcpy(out, &x, sizeof x);
+  } else {
+    for (Index lane = 0; lane < count; ++lane) out[lane] = x[lane];
+  }
+}
+
+// Calls action(first, count) for each vector of an array. Inlining leaves the
+// whole vectors free of any test of `count`.
+template <class Action>
+[[gnu::flatten]] void for_vectors(Index size, Action&& action) {
+  Index first = 0;
+  for (; first + kLanes <= size; first += kLanes) action(first, kLanes);
+  if (first < size) action(first, (size - first) % kLanes);
+}
+
 inline double sum(Vec x) {
   double total = 0;
 #pragma GCC unroll 8
