@@ -35,6 +35,12 @@ struct Group {
 // A sweep visits each group in turn. Every factor is in at least one.
 using Plan = std::vector<Group>;
 
+inline bool together(const Plan& plan, Index f, Index k) {
+  return std::any_of(plan.begin(), plan.end(), [&](const Group& group) {
+    return group.contains(f) && group.contains(k);
+  });
+}
+
 }  // namespace hgibbs
 
 #endif

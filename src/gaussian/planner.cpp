@@ -25,12 +25,6 @@ constexpr double kMostGain = 30;
 
 double real(Index n) { return static_cast<double>(n); }
 
-bool together(const Plan& plan, Index f, Index k) {
-  return std::any_of(plan.begin(), plan.end(), [&](const Group& group) {
-    return group.contains(f) && group.contains(k);
-  });
-}
-
 class Planner {
  public:
   explicit Planner(const Design& design)

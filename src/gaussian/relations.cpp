@@ -14,37 +14,51 @@ Design intercepts_only(Design design) {
 }
 
 // As if each level's columns were orthogonal, which whitening makes nearly so.
-double sum_squared_correlations(const CrossProducts& products, Index f,
-                                Index k) {
-  const CrossProduct& left = products(f, f);
-  const CrossProduct& right = products(k, k);
+double sum_squared_correlations(const CrossProduct& product, Index left_width,
+                                const Values& left_squares, Index right_width,
+                                const Values& right_squares) {
   double total = 0;
-  products(f, k).for_each_entry(
+  product.for_each_entry(
       [&](Index level, Index other, Index r, Index c, double value) {
         if (value == 0) return;
-        total += square(value) / left.at(left.begin(level), r, r) /
-                 right.at(right.begin(other), c, c);
+        total += square(value) / (left_squares[level * left_width + r] *
+                                  right_squares[other * right_width + c]);
       });
   return total;
 }
 
 }  // namespace
 
+// One pair's cells are held at a time, since each can be as large as the data.
 Relations::Relations(const Design& design)
     : factor_count_(length(design.factors)),
-      counts_(intercepts_only(design), nullptr) {
-  const CrossProducts products(design, nullptr);
-  for (Index f = 0; f < factor_count_; ++f) {
-    for (Index k = 0; k < factor_count_; ++k) {
-      shared_.push_back(sum_squared_correlations(products, f, k));
+      counts_(factor_count_ * factor_count_),
+      shared_(counts_.size()) {
+  const Design plain = intercepts_only(design);
+  sizes_ = squares_by_level(plain);
+  const Effects squares = squares_by_level(design);
+  for (Index f = 1; f < factor_count_; ++f) {
+    for (Index k = 0; k < f; ++k) {
+      const Factor& left = design.factors[f];
+      const Factor& right = design.factors[k];
+      const Index here = f * factor_count_ + k;
+      const Index mirror = k * factor_count_ + f;
+      counts_[here] = {design, left, right, nullptr};
+      shared_[here] = shared_[mirror] = sum_squared_correlations(
+          counts_[here], left.width, squares[f], right.width, squares[k]);
+      if (left.columns != nullptr || right.columns != nullptr) {
+        counts_[here] = {plain, plain.factors[f], plain.factors[k], nullptr};
+      }
+      counts_[mirror] = counts_[here].transposed();
+      counts_[here].keep_only_multiplication();
+      counts_[mirror].keep_only_multiplication();
     }
   }
 }
 
 bool Relations::nested(Index child, Index parent) const {
-  const Index cells = counts_(child, parent).cells();
-  return cells == counts_(child, parent).levels() &&
-         (cells > counts_(parent, child).levels() || child < parent);
+  return child != parent && counts(child, parent).is_nested() &&
+         (!counts(parent, child).is_nested() || child < parent);
 }
 
 // Power iteration. What the factors share with a common parent is taken out,
@@ -52,8 +66,8 @@ bool Relations::nested(Index child, Index parent) const {
 double Relations::dependence(Index f, Index k) const {
   constexpr int kIterations = 8;
   const Index parent = finest_common_parent(f, k);
-  const Values size = sizes(f);
-  const Values parent_size = sizes(parent);
+  const Values& size = sizes_[f];
+  const Values& parent_size = sizes_[parent];
   Values parent_sum(parent_size.size());
   Values x(size.size());
   for (Index j = 0; j < length(x); ++j) {
@@ -62,10 +76,10 @@ double Relations::dependence(Index f, Index k) const {
   double norm = 0;
   for (int i = 0; i < kIterations; ++i) {
     x = shrunk_means(f, k, shrunk_means(k, f, x));
-    counts_(parent, f).multiply(x, parent_sum);
+    counts(parent, f).multiply(x, parent_sum);
     norm = 0;
     for (Index j = 0; j < length(x); ++j) {
-      const Index above = counts_(f, parent).parent(j);
+      const Index above = counts(f, parent).parent(j);
       x[j] -= parent_sum[above] / parent_size[above];
       norm += size[j] * square(x[j]);
     }
@@ -80,25 +94,19 @@ Index Relations::finest_common_parent(Index f, Index k) const {
   Index finest = kCoefficients;
   for (Index parent = 1; parent < factor_count_; ++parent) {
     if (nested(f, parent) && nested(k, parent) &&
-        cells(parent, parent) > cells(finest, finest)) {
+        sizes_[parent].size() > sizes_[finest].size()) {
       finest = parent;
     }
   }
   return finest;
 }
 
-Values Relations::sizes(Index factor) const {
-  Values result(counts_(factor, kCoefficients).levels());
-  counts_(factor, kCoefficients).multiply({1.0}, result);
-  return result;
-}
-
 // The mean of x in each level of the target, under a prior worth one row.
 Values Relations::shrunk_means(Index target, Index source,
                                const Values& x) const {
-  const Values size = sizes(target);
+  const Values& size = sizes_[target];
   Values means(size.size());
-  counts_(target, source).multiply(x, means);
+  counts(target, source).multiply(x, means);
   for (Index j = 0; j < length(means); ++j) means[j] /= size[j] + 1;
   return means;
 }

@@ -14,8 +14,8 @@ class Relations {
   // that divide the rows alike, the first counts as the child.
   bool nested(Index child, Index parent) const;
 
-  // The pairs of levels that share a row.
-  Index cells(Index f, Index k) const { return counts_(f, k).cells(); }
+  // The pairs of levels of two different factors that share a row.
+  Index cells(Index f, Index k) const { return counts(f, k).cells(); }
 
   // The rate, from 0 to 1, at which errors would persist if the two factors'
   // effects were drawn in turn: their largest squared canonical correlation.
@@ -28,12 +28,15 @@ class Relations {
   }
 
  private:
+  const CrossProduct& counts(Index f, Index k) const {
+    return counts_[f * factor_count_ + k];
+  }
   Index finest_common_parent(Index f, Index k) const;
-  Values sizes(Index factor) const;
   Values shrunk_means(Index target, Index source, const Values& x) const;
 
   Index factor_count_;
-  CrossProducts counts_;
+  std::vector<CrossProduct> counts_;  // of rows, for different factors
+  Effects sizes_;                     // the rows in each level
   Values shared_;
 };
 

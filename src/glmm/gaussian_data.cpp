@@ -2,8 +2,8 @@
 
 namespace hgibbs {
 
-GaussianData::GaussianData(const Model& source)
-    : model(source), products(source.design, source.weights) {
+GaussianData::GaussianData(const Model& source, const Plan& plan)
+    : model(source), products(source.design, source.weights, plan) {
   Values weighted(model.design.rows);
   for (Index i = 0; i < model.design.rows; ++i) {
     const double weight = or_one(model.weights, i);

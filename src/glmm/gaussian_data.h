@@ -14,7 +14,8 @@ struct ResponseSums {
 };
 
 struct GaussianData {
-  explicit GaussianData(const Model& source);
+  // Without a plan, the products serve any group.
+  explicit GaussianData(const Model& source, const Plan& plan = {});
 
   const Model& model;
   CrossProducts products;  // C = Z'WZ

@@ -11,7 +11,7 @@ class GaussianSampler final : public Sampler {
  public:
   GaussianSampler(const Model& model, const Plan& plan,
                   const simd::Kernels& kernels)
-      : model_(model), data_(model) {
+      : model_(model), data_(model, plan) {
     for (const Group& group : plan) groups_.emplace_back(data_, group, kernels);
   }
 
