@@ -29,6 +29,10 @@ list_distributions <- function() {
     .Call(`_hgibbs_list_distributions`)
 }
 
+physical_memory <- function() {
+    .Call(`_hgibbs_physical_memory`)
+}
+
 diagnose_columns <- function(chains, cores = 1L) {
     .Call(`_hgibbs_diagnose_columns`, chains, cores)
 }

@@ -13,8 +13,10 @@
 #' Make one call into C++ that advances every chain
 #' @param model A model.
 #' @param chains A list of chains.
-#' @param run A list from `describe_run()`.
-#' @return For each chain, a list of `chain`, `columns` and `effects`.
+#' @param run A list from `describe_run()`, with `show_progress`: a function of
+#'   the sweeps done, called after each round, that gives `FALSE` to stop there.
+#' @return For each chain, a list of `chain`, `columns` and `effects`. The last
+#'   is one matrix that all share, with their stored draws chain after chain.
 #' @noRd
 advance_model <- function(model, chains, run) UseMethod("advance_model")
 
@@ -64,6 +66,7 @@ run_from_starts <- function(model, starts, seed, settings, class) {
     model = model,
     settings = c(settings, list(seed = seed)),
     init = lapply(starts, `[[`, "values"),
+    stream = starts[[1]]$chain$rng,
     chains = lapply(starts, `[[`, "chain")
   )
   add_draws(NULL, record, settings, class)
@@ -72,12 +75,14 @@ run_from_starts <- function(model, starts, seed, settings, class) {
 #' Continue the chains of a fit
 #'
 #' The result equals one longer run from the same seed, on the same kind of
-#' processor. A fit that was saved and read back can be extended too.
+#' processor. A fit that was saved and read back, or whose run was
+#' interrupted, can be extended too.
 #'
 #' @param fit A fit from this package that [window()] has not cut.
 #' @param draws A whole number: the draws to add to each chain.
 #' @inheritParams chain-arguments
 #' @return A fit of the same kind, with the old draws and then the new.
+#' @seealso [hgibbs_long_runs]
 #' @examples
 #' fit <- gibbs_glmm(weight ~ Time + (1 | Chick), ChickWeight, seed = 1)
 #' coda::niter(extend_chains(fit, 500))
@@ -87,6 +92,8 @@ extend_chains <- function(
   draws = 1000,
   ...,
   cores = getOption("mc.cores", 2L),
+  backend = "threads",
+  checkpoint = NULL,
   progress = interactive()
 ) {
   refuse_dots(...)
@@ -101,7 +108,9 @@ extend_chains <- function(
     old$warmup,
     old$thin,
     cores,
-    progress
+    progress,
+    backend,
+    checkpoint
   )
   add_draws(fit, record, settings, class(fit)[1])
 }
@@ -112,55 +121,41 @@ extend_chains <- function(
 #' @param settings A list from `chain_settings()`.
 #' @noRd
 add_draws <- function(fit, record, settings, class) {
-  kept <- if (is.null(fit)) 0 else coda::niter(fit)
-  run <- describe_run(record, settings, kept)
-  results <- refuse_on_error(advance_model(record$model, record$chains, run))
-  columns <- lapply(seq_along(results), function(chain) {
-    new <- results[[chain]]$columns
-    if (is.null(fit)) new else rbind(unclass(fit[[chain]]), new)
+  goal <- draws_after(sweeps_done(record), settings) + settings$draws
+  require_run_memory(record, goal)
+  record["columns"] <- list(if (!is.null(fit)) plain_chains(fit))
+  checkpoint <- open_checkpoint(settings$checkpoint, record)
+  record <- resume_checkpoint(checkpoint, record, goal)
+  interrupts <- new.env()
+  fit <- defer_interrupts(interrupts, {
+    record <- advance_to_goal(record, goal, settings, checkpoint, interrupts)
+    fit_of_run(record, class)
   })
-  record$chains <- lapply(results, `[[`, "chain")
-  record$effects <- join_effects(record$effects, results, run, kept)
-  record$settings$draws <- kept + run$draws
-  fit <- new_fit(columns, run$warmup + run$thin, run$thin, record, class)
-  warn_unless_converged(fit, settings$cores)
+  if (is.null(fit)) {
+    raise_interrupt(interrupts$first)
+  }
+  if (is.null(interrupts$first)) {
+    # An interrupt here skips the check, and must not lose the draws.
+    tryCatch(
+      warn_unless_converged(fit, settings$cores),
+      interrupt = function(condition) interrupts$first <- condition
+    )
+  }
+  if (!is.null(interrupts$first)) {
+    warn_interrupted(coda::niter(fit), goal)
+  }
   fit
 }
 
-#' What the C++ driver needs to add `settings$draws` draws to `kept` others
+#' The fit that a run in progress has reached; `NULL` if it has no draws
 #' @noRd
-describe_run <- function(record, settings, kept) {
-  draws <- check_count(kept + settings$draws, "draws")
-  refuse_oversized(draws * settings$chains, record)
-  sweeps <- settings$warmup + draws * settings$thin - record$chains[[1]]$sweeps
-  stride <- effect_stride(record, draws)
-  stored <- stored_draws(draws, stride)
-  c(
-    settings,
-    list(
-      sweeps = sweeps,
-      effect_stride = stride,
-      effect_draws = sum(stored > kept),
-      show_progress = progress_bar(sweeps, if (settings$progress) 2 else Inf)
-    )
-  )
-}
-
-refuse_oversized <- function(draws, record) {
-  effects <- isTRUE(record$settings$keep_effects) * record$model$effect_count
-  gigabytes <- 8 * draws * (length(record$model$columns) + effects) / 1e9
-  if (gigabytes > 16) {
-    refuse(
-      "The draws would take ",
-      count_of(round(gigabytes)),
-      " GB, and the ",
-      "limit is 16 GB. Keep fewer `draws`",
-      if (inherits(record$model, "hgibbs_blocks")) {
-        ", or name fewer blocks in `keep`"
-      } else if (effects > 0) {
-        ", or use `keep_effects = \"auto\"`"
-      },
-      "."
-    )
+fit_of_run <- function(record, class) {
+  settings <- record$settings
+  record$settings$draws <- draws_after(sweeps_done(record), settings)
+  columns <- record$columns
+  record$columns <- record$settings$checkpoint <- NULL
+  if (record$settings$draws > 0) {
+    start <- settings$warmup + settings$thin
+    new_fit(columns, start, settings$thin, record, class)
   }
 }

@@ -42,32 +42,39 @@ effect_stride <- function(record, draws) {
   stride
 }
 
-stored_draws <- function(draws, stride) {
-  if (stride == 0) numeric() else seq(1, draws, by = stride)
+#' How many of a chain's first `draws` draws store their effects
+#' @noRd
+stored_count <- function(draws, stride) {
+  if (stride == 0) 0 else ceiling(draws / stride)
 }
 
-#' Add a run's effects to those stored before it
+#' Add a segment's effects to those stored before it
 #' @param old The stored effects, or `NULL`.
-#' @param results The value of `advance_model()`.
+#' @param segment A list from `advance_here()`.
 #' @param run A list from `describe_run()`.
-#' @param kept A whole number: the draws in each chain before the run.
+#' @param total A whole number: the draws in each chain after the segment.
 #' @noRd
-join_effects <- function(old, results, run, kept) {
-  total <- kept + run$draws
-  draws <- stored_draws(total, run$effect_stride)
-  values <- do.call(cbind, lapply(results, `[[`, "effects"))
-  if (!is.null(old)) {
-    earlier <- effects_at(old, draws)
-    chain_of <- function(x) {
-      rep(seq_along(results), each = ncol(x) / length(results))
+join_effects <- function(old, segment, run, total) {
+  stride <- run$effect_stride
+  draws <- seq(1, by = stride, length.out = stored_count(total, stride))
+  values <- segment$effects
+  chains <- length(segment$chains)
+  earlier <- which(old$draws %in% draws)
+  if (length(earlier) > 0 || length(draws) < run$effect_draws) {
+    # Some of each chain's columns, in a matrix with `each` for each chain.
+    places <- function(some, each) {
+      outer(some, (seq_len(chains) - 1) * each, `+`)
     }
-    by_chain <- order(c(chain_of(earlier), chain_of(values)))
-    values <- cbind(earlier, values)[, by_chain, drop = FALSE]
+    new <- seq_len(length(draws) - length(earlier))
+    values <- matrix(0, nrow(values), chains * length(draws))
+    values[, places(seq_along(earlier), length(draws))] <-
+      old$values[, places(earlier, length(old$draws))] %||% 0
+    values[, places(length(earlier) + new, length(draws))] <-
+      segment$effects[, places(new, run$effect_draws)]
   }
-  moments <- lapply(results, function(result) result$chain$moments)
   c(
-    list(values = values, draws = draws, stride = run$effect_stride),
-    pool_moments(moments, total)
+    list(values = values, draws = draws, stride = stride),
+    pool_moments(lapply(segment$chains, `[[`, "moments"), total)
   )
 }
 

@@ -4,6 +4,7 @@
 #   model           see R/chains.R
 #   settings        the arguments that controlled the chains
 #   init            each chain's starting values
+#   stream          the first chain's first generator, which names the run
 #   chains          where each chain stands; NULL once window() has cut the fit
 #   effects         see R/effect-storage.R
 

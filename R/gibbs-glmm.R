@@ -18,7 +18,8 @@
 #' A `.` stands for the columns of `data` other than the response, the grouping
 #' variables and those in `weights`, `offset` and `se`. A column that is aliased
 #' with others is dropped, with a message. The limits are 1,000 coefficients, 50
-#' grouping factors, 50 columns for each of those, and 16 GB of draws.
+#' grouping factors and 50 columns for each of those; for memory, see
+#' [hgibbs_long_runs].
 #'
 #' @section Columns:
 #' The fit's columns are named as in brms: `b_Intercept`, `b_x`,
@@ -99,13 +100,24 @@ gibbs_glmm <- function(
   init = NULL,
   seed = NULL,
   cores = getOption("mc.cores", 2L),
+  backend = "threads",
+  checkpoint = NULL,
   progress = interactive()
 ) {
   refuse_dots(...)
   if (!is.null(cov)) {
     refuse("`cov` is reserved, and must be NULL.")
   }
-  settings <- chain_settings(chains, draws, warmup, thin, cores, progress)
+  settings <- chain_settings(
+    chains,
+    draws,
+    warmup,
+    thin,
+    cores,
+    progress,
+    backend,
+    checkpoint
+  )
   settings$keep_effects <- check_keep_effects(keep_effects)
   formula <- check_formula(refuse_on_error(formula))
   data <- plain_data(refuse_on_error(data))

@@ -121,13 +121,24 @@ gibbs <- function(
   thin = 1,
   seed = NULL,
   cores = getOption("mc.cores", 2L),
+  backend = "threads",
+  checkpoint = NULL,
   progress = interactive()
 ) {
   refuse_dots(...)
   if (missing(blocks) || missing(init)) {
     refuse("`gibbs()` needs `blocks`, and `init` to give them their shapes.")
   }
-  settings <- chain_settings(chains, draws, warmup, thin, cores, progress)
+  settings <- chain_settings(
+    chains,
+    draws,
+    warmup,
+    thin,
+    cores,
+    progress,
+    backend,
+    checkpoint
+  )
   if (missing(scan)) {
     scan <- scan[1]
   }

@@ -50,6 +50,7 @@ specify_glmm <- function(arguments) {
     resolve_parameters(arguments$prior, fixed, terms, own, scales)
   )
   model$effect_count <- sum(effect_counts(model))
+  require_glmm_memory(model)
   model$design <- glmm_design(model, fixed$x)
   model$plan <- glmm_plan(model$design)
   structure(model, class = "hgibbs_glmm_model")

@@ -88,6 +88,11 @@ refuse_too_wide <- function(terms, frame, most, what) {
       ". Fit a factor with many levels as a group, (1 | g)."
     )
   }
+  require_memory(
+    16 * nrow(frame) * (sum(widths) + 1),
+    paste("The", count_of(sum(widths) + 1, "column"), "in", what),
+    smaller_model
+  )
 }
 
 #' Make a matrix's columns orthogonal, with a mean square of one

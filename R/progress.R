@@ -6,12 +6,11 @@
 #' @return A function of the sweeps done.
 #' @noRd
 progress_bar <- function(total, delay) {
-  clock <- function() proc.time()[["elapsed"]]
-  started <- clock()
+  started <- seconds_now()
   shown <- FALSE
   function(done) {
-    elapsed <- clock() - started
-    if (elapsed < delay || (done == total && !shown)) {
+    elapsed <- seconds_now() - started
+    if (elapsed < delay || done == 0 || (done == total && !shown)) {
       return(invisible())
     }
     shown <<- TRUE
@@ -24,6 +23,8 @@ progress_bar <- function(total, delay) {
     )
   }
 }
+
+seconds_now <- function() unclass(Sys.time())
 
 progress_line <- function(share, elapsed, width = 30) {
   filled <- floor(share * width)

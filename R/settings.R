@@ -10,8 +10,12 @@
 #' @param thin A whole number: the sweeps for each kept draw.
 #' @param seed A whole number that fixes the draws and leaves R's generator as
 #'   it was; or `NULL`, in which case [set.seed()] fixes them.
-#' @param cores A whole number: how many chains run at once, on threads. It
-#'   never changes the draws.
+#' @param cores A whole number: how many threads to use. It never changes the
+#'   draws.
+#' @param backend A string: `"threads"`, or `"future"` to send the chains to the
+#'   workers of the current [future::plan()]. See [hgibbs_long_runs].
+#' @param checkpoint A file name, or `NULL`. The run is saved there as it goes,
+#'   and the same call resumes it after a kill. See [hgibbs_long_runs].
 #' @param progress `TRUE` or `FALSE`: show a bar with the time left, once a run
 #'   has lasted two seconds?
 #' @param ... Nothing: an unknown argument is an error.
@@ -19,14 +23,25 @@
 #' @keywords internal
 NULL
 
-chain_settings <- function(chains, draws, warmup, thin, cores, progress) {
+chain_settings <- function(
+  chains,
+  draws,
+  warmup,
+  thin,
+  cores,
+  progress,
+  backend = "threads",
+  checkpoint = NULL
+) {
   list(
     chains = check_count(chains, "chains", most = 1000),
     draws = check_count(draws, "draws"),
     warmup = check_count(warmup, "warmup", least = 0),
     thin = check_count(thin, "thin"),
     cores = check_count(cores, "cores"),
-    progress = check_flag(progress, "progress")
+    progress = check_flag(progress, "progress"),
+    backend = check_backend(backend),
+    checkpoint = check_checkpoint(checkpoint)
   )
 }
 

@@ -17,8 +17,14 @@ discards first. A sampler tunes itself in these sweeps and in no others.}
 \item{seed}{A whole number that fixes the draws and leaves R's generator as
 it was; or \code{NULL}, in which case \code{\link[=set.seed]{set.seed()}} fixes them.}
 
-\item{cores}{A whole number: how many chains run at once, on threads. It
-never changes the draws.}
+\item{cores}{A whole number: how many threads to use. It never changes the
+draws.}
+
+\item{backend}{A string: \code{"threads"}, or \code{"future"} to send the chains to the
+workers of the current \code{\link[future:plan]{future::plan()}}. See \link{hgibbs_long_runs}.}
+
+\item{checkpoint}{A file name, or \code{NULL}. The run is saved there as it goes,
+and the same call resumes it after a kill. See \link{hgibbs_long_runs}.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}: show a bar with the time left, once a run
 has lasted two seconds?}

@@ -9,6 +9,8 @@ extend_chains(
   draws = 1000,
   ...,
   cores = getOption("mc.cores", 2L),
+  backend = "threads",
+  checkpoint = NULL,
   progress = interactive()
 )
 }
@@ -19,8 +21,14 @@ extend_chains(
 
 \item{...}{Nothing: an unknown argument is an error.}
 
-\item{cores}{A whole number: how many chains run at once, on threads. It
-never changes the draws.}
+\item{cores}{A whole number: how many threads to use. It never changes the
+draws.}
+
+\item{backend}{A string: \code{"threads"}, or \code{"future"} to send the chains to the
+workers of the current \code{\link[future:plan]{future::plan()}}. See \link{hgibbs_long_runs}.}
+
+\item{checkpoint}{A file name, or \code{NULL}. The run is saved there as it goes,
+and the same call resumes it after a kill. See \link{hgibbs_long_runs}.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}: show a bar with the time left, once a run
 has lasted two seconds?}
@@ -30,9 +38,13 @@ A fit of the same kind, with the old draws and then the new.
 }
 \description{
 The result equals one longer run from the same seed, on the same kind of
-processor. A fit that was saved and read back can be extended too.
+processor. A fit that was saved and read back, or whose run was
+interrupted, can be extended too.
 }
 \examples{
 fit <- gibbs_glmm(weight ~ Time + (1 | Chick), ChickWeight, seed = 1)
 coda::niter(extend_chains(fit, 500))
+}
+\seealso{
+\link{hgibbs_long_runs}
 }

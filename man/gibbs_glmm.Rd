@@ -25,6 +25,8 @@ gibbs_glmm(
   init = NULL,
   seed = NULL,
   cores = getOption("mc.cores", 2L),
+  backend = "threads",
+  checkpoint = NULL,
   progress = interactive()
 )
 }
@@ -86,8 +88,14 @@ Names are as for \code{prior}, and what is left out is dispersed.}
 \item{seed}{A whole number that fixes the draws and leaves R's generator as
 it was; or \code{NULL}, in which case \code{\link[=set.seed]{set.seed()}} fixes them.}
 
-\item{cores}{A whole number: how many chains run at once, on threads. It
-never changes the draws.}
+\item{cores}{A whole number: how many threads to use. It never changes the
+draws.}
+
+\item{backend}{A string: \code{"threads"}, or \code{"future"} to send the chains to the
+workers of the current \code{\link[future:plan]{future::plan()}}. See \link{hgibbs_long_runs}.}
+
+\item{checkpoint}{A file name, or \code{NULL}. The run is saved there as it goes,
+and the same call resumes it after a kill. See \link{hgibbs_long_runs}.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}: show a bar with the time left, once a run
 has lasted two seconds?}
@@ -115,7 +123,8 @@ Any number of group terms may be added to the coefficients, or none.\tabular{ll}
 A \code{.} stands for the columns of \code{data} other than the response, the grouping
 variables and those in \code{weights}, \code{offset} and \code{se}. A column that is aliased
 with others is dropped, with a message. The limits are 1,000 coefficients, 50
-grouping factors, 50 columns for each of those, and 16 GB of draws.
+grouping factors and 50 columns for each of those; for memory, see
+\link{hgibbs_long_runs}.
 }
 
 \section{Columns}{

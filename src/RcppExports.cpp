@@ -90,6 +90,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// physical_memory
+double physical_memory();
+RcppExport SEXP _hgibbs_physical_memory() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(physical_memory());
+    return rcpp_result_gen;
+END_RCPP
+}
 // diagnose_columns
 Rcpp::NumericMatrix diagnose_columns(const Rcpp::List& chains, int cores);
 RcppExport SEXP _hgibbs_diagnose_columns(SEXP chainsSEXP, SEXP coresSEXP) {
@@ -162,6 +171,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_hgibbs_blocks_log_joint", (DL_FUNC) &_hgibbs_blocks_log_joint, 2},
     {"_hgibbs_compiled_has_density", (DL_FUNC) &_hgibbs_compiled_has_density, 1},
     {"_hgibbs_list_distributions", (DL_FUNC) &_hgibbs_list_distributions, 0},
+    {"_hgibbs_physical_memory", (DL_FUNC) &_hgibbs_physical_memory, 0},
     {"_hgibbs_diagnose_columns", (DL_FUNC) &_hgibbs_diagnose_columns, 2},
     {"_hgibbs_family_rows", (DL_FUNC) &_hgibbs_family_rows, 6},
     {"_hgibbs_glmm_plan", (DL_FUNC) &_hgibbs_glmm_plan, 1},

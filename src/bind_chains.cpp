@@ -5,6 +5,7 @@
 
 #include "chain/chain.h"
 #include "chain/driver.h"
+#include "chain/memory.h"
 
 namespace hgibbs {
 namespace {
@@ -34,16 +35,25 @@ Snapshot read_snapshot(const Rcpp::List& chain) {
 // R raises its out-of-memory error by a long jump, which must not skip C++
 // destructors.
 Rcpp::NumericMatrix allocate(Index rows, Index columns) {
-  return Rcpp::unwindProtect([=] {
+  Rcpp::NumericMatrix matrix = Rcpp::unwindProtect([=] {
     return Rf_allocMatrix(REALSXP, static_cast<int>(rows),
                           static_cast<int>(columns));
+  });
+  prefer_large_pages(matrix.begin(), rows * columns);
+  return matrix;
+}
+
+// Unlike Rcpp's check, this lets R's handlers see the interrupt, and resume.
+void check_interrupt() {
+  Rcpp::unwindProtect([] {
+    R_CheckUserInterrupt();
+    return R_NilValue;
   });
 }
 
 // The R objects that one chain writes to.
 struct Results {
   Rcpp::NumericMatrix columns;
-  Rcpp::NumericMatrix effects;
   Rcpp::NumericMatrix moments;
   Rcpp::RObject r_seed;
 };
@@ -52,7 +62,6 @@ Results make_output(const Sampler& sampler, const Rcpp::List& chain,
                     const Rcpp::List& run) {
   const Index effects = sampler.effect_count();
   Results output{allocate(as_count(run["draws"]), sampler.column_count()),
-                 allocate(effects, as_count(run["effect_draws"])),
                  allocate(effects, 2),
                  sampler.calls_r() ? SEXP(chain["r_seed"]) : R_NilValue};
   auto moments = as<Values>(chain["moments"]);
@@ -61,17 +70,19 @@ Results make_output(const Sampler& sampler, const Rcpp::List& chain,
   return output;
 }
 
-Storage storage_of(Results& output, std::int64_t effect_stride) {
+Storage storage_of(Results& output, double* effects,
+                   std::int64_t effect_stride) {
   double* moments = output.moments.begin();
   return {output.columns.begin(),
           output.columns.nrow(),
-          output.effects.begin(),
+          effects,
           effect_stride,
           moments,
           moments + output.moments.nrow()};
 }
 
-Rcpp::List write_result(const Snapshot& snapshot, const Results& output) {
+Rcpp::List write_result(const Snapshot& snapshot, const Results& output,
+                        SEXP effects) {
   const Rcpp::List chain = Rcpp::List::create(
       Named("sweeps") = static_cast<double>(snapshot.sweeps),
       Named("state") = snapshot.state, Named("tuning") = snapshot.tuning,
@@ -79,7 +90,7 @@ Rcpp::List write_result(const Snapshot& snapshot, const Results& output) {
       Named("moments") = output.moments);
   return Rcpp::List::create(Named("chain") = chain,
                             Named("columns") = output.columns,
-                            Named("effects") = output.effects);
+                            Named("effects") = effects);
 }
 
 void advance_or_explain(const Sampler& sampler, Chain& chain, Index number,
@@ -108,17 +119,24 @@ Rng read_rng(const Values& halves) {
 Rcpp::List advance_chains(const Sampler& sampler, const Rcpp::List& chains,
                           const Rcpp::List& run) {
   const Schedule schedule{as_count(run["warmup"]), as_count(run["thin"])};
+  const Index stored = as_count(run["effect_draws"]);
+  Rcpp::NumericMatrix effects =
+      allocate(sampler.effect_count(), stored * chains.size());
   std::vector<Results> outputs;
   std::vector<Chain> running;
   for (const Rcpp::List chain : chains) {
+    double* own = effects.begin() + length(running) * stored * effects.nrow();
     outputs.push_back(make_output(sampler, chain, run));
     running.emplace_back(
         sampler, read_snapshot(chain), schedule,
-        storage_of(outputs.back(), as_count(run["effect_stride"])));
+        storage_of(outputs.back(), own, as_count(run["effect_stride"])));
   }
 
+  const Index before = run.containsElementNamed("chains_before")
+                           ? as_count(run["chains_before"])
+                           : 0;
   const auto advance = [&](Index c, std::int64_t sweeps) {
-    advance_or_explain(sampler, running[c], c, sweeps);
+    advance_or_explain(sampler, running[c], before + c, sweeps);
   };
   const auto advance_with_r = [&](Index c, std::int64_t sweeps) {
     Rcpp::Environment global = Rcpp::Environment::global_env();
@@ -131,15 +149,18 @@ Rcpp::List advance_chains(const Sampler& sampler, const Rcpp::List& chains,
                     sampler.calls_r() ? 1 : as<int>(run["cores"]),
                     sampler.calls_r() ? AdvanceChain(advance_with_r) : advance,
                     [&](std::int64_t done) {
-                      Rcpp::checkUserInterrupt();
-                      show_progress(static_cast<double>(done));
+                      check_interrupt();
+                      return as<bool>(show_progress(static_cast<double>(done)));
                     });
 
   Rcpp::List results(chains.size());
   for (Index c = 0; c < length(running); ++c) {
-    results[c] = write_result(running[c].snapshot(), outputs[c]);
+    results[c] = write_result(running[c].snapshot(), outputs[c], effects);
   }
   return results;
 }
 
 }  // namespace hgibbs
+
+// [[Rcpp::export(rng = false)]]
+double physical_memory() { return hgibbs::physical_bytes(); }

@@ -24,17 +24,18 @@ void advance_in_rounds(Index chains, std::int64_t sweeps, int threads,
                        const AdvanceChain& advance,
                        const AfterRound& after_round) {
   using Clock = std::chrono::steady_clock;
+  const Crew crew(threads);
   std::int64_t round = 1;
   for (std::int64_t done = 0; done < sweeps;) {
     round = std::min(round, sweeps - done);
     const Clock::time_point start = Clock::now();
-    run_jobs(chains, threads, [&](Index c) {
+    share_jobs(chains, [&](Index c) {
       const Crew spare_cores(threads / chains);
       advance(c, round);
     });
     const std::chrono::duration<double> elapsed = Clock::now() - start;
     done += round;
-    after_round(done);
+    if (!after_round(done)) return;
     round = next_round(round, elapsed.count());
   }
 }

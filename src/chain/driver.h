@@ -10,8 +10,8 @@
 namespace hgibbs {
 
 // Called on the caller's thread after each round, when no other thread runs
-// and all chains have the same length. It may throw to end the run.
-using AfterRound = std::function<void(std::int64_t sweeps_done)>;
+// and all chains have the same length. The run ends if it gives false.
+using AfterRound = std::function<bool(std::int64_t sweeps_done)>;
 
 using AdvanceChain = std::function<void(Index chain, std::int64_t sweeps)>;
 

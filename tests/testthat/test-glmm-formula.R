@@ -170,5 +170,5 @@ test_that("models past the size limits are refused before they are built", {
   data <- data.frame(y = sin(1:1e5), id = factor(1:1e5), g = 1:2)
   expect_refusal(short_fit(y ~ id, data), "100,000 columns.*`id`")
   expect_refusal(short_fit(y ~ (id | g), data), "limit is 50")
-  expect_refusal(short_fit(y ~ 1, data, draws = 2e9), "16 GB")
+  expect_refusal(short_fit(y ~ 1, data, draws = 2e9), "GB of memory")
 })

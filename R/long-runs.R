@@ -1,0 +1,65 @@
+#' Long runs, large data and clusters
+#'
+#' All of this applies to [gibbs_glmm()], [gibbs()] and [extend_chains()] alike.
+#' However a run is cut up, resumed or spread out, its draws are those of one
+#' unbroken run from the same seed, on the same kind of processor.
+#'
+#' @section Interrupts:
+#' Ctrl-C ends the run and returns a fit of the draws so far, with a warning of
+#' class `hgibbs_interrupt`. [extend_chains()] continues it. To make an
+#' interrupt stop a whole script or loop, catch that warning. If no draw has
+#' been kept yet, R is interrupted as usual. If a block of your own does not
+#' return, a second Ctrl-C after two seconds abandons the run.
+#'
+#' @section Checkpoints:
+#' With `checkpoint = "file"`, the run is saved at its start, at its end, and at
+#' intervals that grow to about a minute, or to ten times what saving and
+#' restarting costs. Each save replaces the file in one step. After a kill, make
+#' the same call again, and it resumes.
+#'
+#' A larger `draws` continues a finished run, and `cores` and `backend` may
+#' change. Without a `seed`, the saved chains take the place of `init`. Any
+#' other file is refused and left as it is: one from another model, other data,
+#' other settings or another version of hgibbs, one with more draws than were
+#' asked for, or one that is not a checkpoint. The file holds the draws but not
+#' the data, and hgibbs never deletes it.
+#'
+#' @section Cores and clusters:
+#' Chains run on `cores` threads and share the data. With at least twice as many
+#' cores as chains, each chain of a large regression uses several.
+#'
+#' `backend = "future"` divides the chains among the workers of the current
+#' [future::plan()], which need the same version of hgibbs. Each worker uses at
+#' most `cores` threads, and no more than [future::availableCores()] gives it.
+#' This is also how a [gibbs()] sampler with blocks in R runs in parallel. For
+#' Slurm and other schedulers, use a plan from the future.batchtools package.
+#'
+#' The run is sent out in a few segments, timed as checkpoints are. An interrupt
+#' returns the draws of those that have finished. A worker that dies is an error
+#' that names its chains, so give a long run a `checkpoint` too; only the main
+#' process writes to it.
+#'
+#' @section Memory:
+#' A regression needs memory in proportion to its rows and its levels, and 8
+#' bytes for each stored number; see `keep_effects` in [gibbs_glmm()]. A model
+#' or a run that cannot fit is refused before sampling, with the size that it
+#' needs. The limit is the machine's memory, or that of the container or job on
+#' Linux. `options(hgibbs.memory_limit = )` sets another, in GB.
+#'
+#' @examples
+#' file <- tempfile(fileext = ".rds")
+#' fit_chicks <- function(...) {
+#'   gibbs_glmm(weight ~ Time + (1 | Chick), ChickWeight, seed = 1, ...)
+#' }
+#' fit <- fit_chicks(checkpoint = file)
+#' longer <- fit_chicks(checkpoint = file, draws = 2000)
+#' unlink(file)
+#'
+#' @examplesIf requireNamespace("future", quietly = TRUE)
+#' \donttest{
+#' future::plan(future::multisession, workers = 2)
+#' identical(as.matrix(fit_chicks(backend = "future")), as.matrix(fit))
+#' future::plan(future::sequential)
+#' }
+#' @name hgibbs_long_runs
+NULL

@@ -1,0 +1,38 @@
+#include "chain/memory.h"
+
+#include <memory>
+
+#ifdef _WIN32
+#include <windows.h>
+#else
+#include <sys/mman.h>
+#include <unistd.h>
+#endif
+
+namespace hgibbs {
+
+double physical_bytes() {
+#ifdef _WIN32
+  MEMORYSTATUSEX status{};
+  status.dwLength = sizeof status;
+  GlobalMemoryStatusEx(&status);
+  return static_cast<double>(status.ullTotalPhys);
+#else
+  return static_cast<double>(sysconf(_SC_PHYS_PAGES)) *
+         static_cast<double>(sysconf(_SC_PAGESIZE));
+#endif
+}
+
+void prefer_large_pages([[maybe_unused]] double* values,
+                        [[maybe_unused]] Index count) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t kPage = std::size_t{1} << 21U;
+  void* first = values;
+  std::size_t bytes = count * sizeof(double);
+  if (std::align(kPage, 4 * kPage, first, bytes) != nullptr) {
+    madvise(first, bytes - bytes % kPage, MADV_HUGEPAGE);
+  }
+#endif
+}
+
+}  // namespace hgibbs

@@ -1,0 +1,17 @@
+// What the operating system knows about memory.
+#ifndef HGIBBS_CHAIN_MEMORY_H
+#define HGIBBS_CHAIN_MEMORY_H
+
+#include "core.h"
+
+namespace hgibbs {
+
+double physical_bytes();
+
+// A hint for a large array that is about to be filled: taking it a small page
+// at a time can cost as much as sampling.
+void prefer_large_pages(double* values, Index count);
+
+}  // namespace hgibbs
+
+#endif

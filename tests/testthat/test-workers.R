@@ -1,0 +1,71 @@
+skip_if_not_installed("future")
+skip_on_os("windows")
+
+workers <- parallel::makeCluster(2)
+previous <- future::plan(future::cluster, workers = workers)
+
+test_that("workers give the draws that threads give", {
+  withr::local_seed(1)
+  withr::local_options(hgibbs.simd = "baseline")
+  before <- .Random.seed
+  expect_same_run(regression_run(backend = "future"), regression_run())
+  expect_same_run(blocks_run(backend = "future"), blocks_run())
+  expect_identical(.Random.seed, before)
+  expect_same_run(
+    without_convergence(extend_chains(blocks_run(), 9, backend = "future")),
+    blocks_run(draws = 39)
+  )
+})
+
+test_that("chains run in the workers' processes", {
+  fit <- quiet_gibbs(
+    list(x ~ normal(0, 1), id ~ custom(Sys.getpid() + 0 * x)),
+    init = list(x = 0, id = 0),
+    check = FALSE,
+    draws = 5,
+    warmup = 0,
+    backend = "future"
+  )
+  expect_setequal(
+    as.matrix(fit)[, "id"],
+    unlist(parallel::clusterCall(workers, Sys.getpid))
+  )
+})
+
+test_that("an error on a worker names the chain", {
+  expect_refusal(
+    gibbs(
+      x ~ custom(if (x == 4) stop("too far") else x),
+      init = function(chain) list(x = chain),
+      check = FALSE,
+      backend = "future"
+    ),
+    "too far.*chain 4, cycle 1"
+  )
+  expect_refusal(regression_run(backend = "mpi"), "`backend`")
+})
+
+test_that("a worker that dies is an error, and its checkpoint resumes", {
+  file <- withr::local_tempfile()
+  parallel::clusterCall(
+    workers[2],
+    options,
+    calls_left = 50,
+    signal = tools::SIGKILL
+  )
+  expect_refusal(
+    blocks_run(hook = signal_hook, backend = "future", checkpoint = file),
+    "worker for chains? .* died"
+  )
+  withr::local_options(calls_left = Inf)
+  expect_message(
+    resumed <- blocks_run(hook = signal_hook, checkpoint = file),
+    "Resuming"
+  )
+  expect_same_run(resumed, blocks_run())
+})
+
+future::plan(previous)
+for (i in 1:2) {
+  try(parallel::stopCluster(workers[i]), silent = TRUE)
+}
