@@ -53,3 +53,15 @@ glmm_log_marginal <- function(model, design, blocks, most_lanes) {
     .Call(`_hgibbs_glmm_log_marginal`, model, design, blocks, most_lanes)
 }
 
+centred_root <- function(x, means) {
+    .Call(`_hgibbs_centred_root`, x, means)
+}
+
+tall_product <- function(x, basis) {
+    .Call(`_hgibbs_tall_product`, x, basis)
+}
+
+set_dimnames <- function(x, names) {
+    invisible(.Call(`_hgibbs_set_dimnames`, x, names))
+}
+

@@ -25,7 +25,7 @@ refuse_rows <- function(bad, frame, column, fault) {
 
 # Larger numbers would overflow when they are multiplied together.
 check_finite <- function(x, frame, column) {
-  if (max(abs(range(x))) > 1e100) {
+  if (max(x) > 1e100 || min(x) < -1e100) {
     refuse_rows(is.infinite(x), frame, column, "is infinite")
     refuse_rows(abs(x) > 1e100, frame, column, "is past the limit of 1e100")
   }

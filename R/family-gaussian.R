@@ -35,7 +35,7 @@ gaussian_response <- function(frame) {
 #' @noRd
 gaussian_scales <- function(response, offset, fixed, prior_only) {
   y <- response$y - offset
-  white <- fixed$x %*% fixed$basis
+  white <- in_basis(fixed$x, fixed$basis)
   origin <- mean(y) * constant_coefficients(fixed, white)
   centred <- y - drop(fixed$x %*% origin)
   weights <- relative_weights(response$weights)

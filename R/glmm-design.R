@@ -11,7 +11,7 @@ glmm_design <- function(model, x = NULL) {
   predictor <- frame_offset(frame) + drop(x %*% coefficients$centre)
   response <- families()[[model$family$family]]$response(frame)
   factors <- c(
-    list(design_factor(x %*% (coefficients$basis / model$unit), 1, NULL)),
+    list(design_factor(in_basis(x, coefficients$basis / model$unit), 1, NULL)),
     lapply(seq_along(model$groups), group_design, model)
   )
   c(
@@ -22,7 +22,7 @@ glmm_design <- function(model, x = NULL) {
 
 group_design <- function(f, model) {
   columns <- lapply(factor_terms(model, f), function(term) {
-    rebuild_matrix(term$recipe, model$frame) %*% (term$basis / model$unit)
+    in_basis(rebuild_matrix(term$recipe, model$frame), term$basis / model$unit)
   })
   group <- model$groups[[f]]
   design_factor(do.call(cbind, columns), length(group$labels), group$codes - 1L)
@@ -49,5 +49,6 @@ most_lanes <- function() {
 #' @rawNamespace S3method(advance_model, hgibbs_glmm_model, advance_glmm)
 advance_glmm <- function(model, chains, run) {
   design <- model[["design"]] %||% glmm_design(model)
+  collect_garbage(design$factors[[1]]$columns)
   glmm_advance(model, design, chains, run, most_lanes())
 }

@@ -50,6 +50,16 @@ control_group_limits <- function(
   as.double(grep("^\\d+$", limits, value = TRUE))
 }
 
+#' Free the copies of the data that are no longer needed
+#'
+#' R lets them pile up in proportion to the memory in use, and cannot see what
+#' C++ takes.
+#' @param x A numeric vector or matrix, of the size that is about to be needed.
+#' @noRd
+collect_garbage <- function(x) {
+  if (length(x) > 5e5) gc(verbose = FALSE, full = length(x) > 5e6)
+}
+
 smaller_model <- paste(
   "Use fewer coefficients, fewer columns in group terms, fewer `chains` at a",
   "time, or a machine with more memory"

@@ -57,7 +57,7 @@ model_matrix <- function(terms, frame, contrasts = NULL) {
     stats::model.matrix(terms, frame, contrasts),
     "Cannot build the model's columns: "
   )
-  dimnames(x) <- list(NULL, colnames(x))
+  set_dimnames(x, list(NULL, colnames(x))) # R would copy the matrix
   x
 }
 
@@ -107,9 +107,12 @@ whiten <- function(x) {
     return(list(kept = 1, basis = diag(1)))
   }
   means <- colMeans(x) * has_intercept * (seq_len(ncol(x)) > 1)
-  centred <- x - rep(means, each = nrow(x))
-  centred[, column_rms(centred) < 1e-14 * abs(means)] <- 0 # rounding error only
-  decomposition <- qr(centred, tol = 1e-10)
+  # The triangle has the lengths and angles of the centred columns.
+  triangle <- centred_root(x, means)
+  rounding <- column_rms(triangle) * sqrt(ncol(x) / nrow(x)) <
+    1e-14 * abs(means)
+  triangle[, rounding] <- 0
+  decomposition <- qr(triangle, tol = 1e-10)
   rank <- seq_len(decomposition$rank)
   kept <- decomposition$pivot[rank]
   if (length(kept) == 0) {
@@ -119,6 +122,13 @@ whiten <- function(x) {
   root <- root * sign(diag(root)) / sqrt(nrow(x))
   root[1, ] <- root[1, ] + root[1, 1] * means[kept]
   list(kept = kept, basis = backsolve(root, diag(length(kept))))
+}
+
+#' `x %*% basis`, for a model matrix
+#' @noRd
+in_basis <- function(x, basis) {
+  collect_garbage(x)
+  tall_product(x, basis)
 }
 
 column_rms <- function(x) sqrt(colMeans(x^2))

@@ -162,6 +162,38 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// centred_root
+SEXP centred_root(SEXP x, SEXP means);
+RcppExport SEXP _hgibbs_centred_root(SEXP xSEXP, SEXP meansSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type means(meansSEXP);
+    rcpp_result_gen = Rcpp::wrap(centred_root(x, means));
+    return rcpp_result_gen;
+END_RCPP
+}
+// tall_product
+SEXP tall_product(SEXP x, SEXP basis);
+RcppExport SEXP _hgibbs_tall_product(SEXP xSEXP, SEXP basisSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type basis(basisSEXP);
+    rcpp_result_gen = Rcpp::wrap(tall_product(x, basis));
+    return rcpp_result_gen;
+END_RCPP
+}
+// set_dimnames
+void set_dimnames(SEXP x, SEXP names);
+RcppExport SEXP _hgibbs_set_dimnames(SEXP xSEXP, SEXP namesSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type names(namesSEXP);
+    set_dimnames(x, names);
+    return R_NilValue;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_hgibbs_new_bound_model", (DL_FUNC) &_hgibbs_new_bound_model, 1},
@@ -177,6 +209,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_hgibbs_glmm_plan", (DL_FUNC) &_hgibbs_glmm_plan, 1},
     {"_hgibbs_glmm_advance", (DL_FUNC) &_hgibbs_glmm_advance, 5},
     {"_hgibbs_glmm_log_marginal", (DL_FUNC) &_hgibbs_glmm_log_marginal, 4},
+    {"_hgibbs_centred_root", (DL_FUNC) &_hgibbs_centred_root, 2},
+    {"_hgibbs_tall_product", (DL_FUNC) &_hgibbs_tall_product, 2},
+    {"_hgibbs_set_dimnames", (DL_FUNC) &_hgibbs_set_dimnames, 2},
     {NULL, NULL, 0}
 };
 

@@ -1,0 +1,191 @@
+# Fits simulated ratings of any size. From the top folder, on Linux:
+#
+#   Rscript bench/scale.R gaussian|binary ROWS [PART,...]
+#
+# The data have ten coefficients, and two crossed factors of skewed sizes with
+# ROWS / 50 and ROWS / 500 levels. The parts, of which the first two are the
+# default:
+#
+#   sweep      a short run: peak memory, and a sweep's cost beside a bare loop
+#   fit        the default call: its time, effective draws and errors
+#   peers      the default call beside lme4's and glmmTMB's point estimates
+#   cores      two cores against one, with four chains
+#   chain      two cores against one, with one chain
+#   shapes     other designs with ROWS rows; or one of them, by its name
+#   functions  the time of every function that takes a fit
+
+source("bench/scale-data.R")
+library(hgibbs)
+
+timed <- function(code) {
+  gc()
+  started <- Sys.time()
+  list(value = code, seconds = as.double(Sys.time() - started, units = "secs"))
+}
+
+report <- function(part, ...) {
+  figures <- unlist(list(...))
+  text <- vapply(figures, format, "", digits = 3)
+  cat(part, ": ", paste(names(figures), text, collapse = ", "), "\n", sep = "")
+}
+
+fit_case <- function(case, ...) {
+  suppressMessages(suppressWarnings(
+    gibbs_glmm(case$formula, case$data, case$family, seed = 1, ...)
+  ))
+}
+
+resident_bytes <- function(field) {
+  line <- grep(field, readLines("/proc/self/status"), value = TRUE)
+  1024 * as.double(gsub("\\D", "", line))
+}
+
+# The data count towards the peak; R itself does not.
+with_peak <- function(data, code) {
+  gc()
+  writeLines("5", "/proc/self/clear_refs")
+  size <- as.double(utils::object.size(data))
+  base <- resident_bytes("VmRSS") - size
+  run <- timed(code)
+  c(run, peak = (resident_bytes("VmHWM") - base) / size)
+}
+
+seconds_per_sweep <- function(fit, sweeps, cores = 1) {
+  record <- attr(fit, "hgibbs")
+  record$settings$cores <- cores
+  run <- hgibbs:::describe_run(record, record$settings, sweeps, 0)
+  hgibbs:::advance_here(record$model, record$chains[1], run, \(x) TRUE)$pace
+}
+
+bare_seconds <- function(case, sweeps) {
+  makevars <- tempfile()
+  flags <- "FLAGS = -O3 -march=native -ffast-math"
+  writeLines(paste0(c("CXX", "CXX14", "CXX17"), flags), makevars)
+  Sys.setenv(
+    R_MAKEVARS_USER = makevars,
+    PKG_CPPFLAGS = paste0("-I", normalizePath("src"))
+  )
+  Rcpp::sourceCpp("bench/scale.cpp", cacheDir = Sys.getenv("CACHE", tempdir()))
+  side <- function(own, other) {
+    list(ends = cumsum(tabulate(own)), others = other[order(own)] - 1L)
+  }
+  sides <- with(case$data, list(side(user, item), side(item, user)))
+  y <- if (case$family == "binomial") case$data$y else numeric()
+  min(replicate(3, bare_sweep(sides, y, ceiling(sweeps / 3))))
+}
+
+sweep_part <- function(case) {
+  rows <- nrow(case$data)
+  warmup <- if (rows * (case$family == "binomial") > 1e6) 0 else 40
+  run <- with_peak(case$data, {
+    fit <- fit_case(case, warmup = warmup, draws = 2, keep_effects = FALSE)
+    summary(fit)
+  })
+  sweeps <- max(6, (if (case$family == "binomial") 3e7 else 4e8) %/% rows)
+  one <- seconds_per_sweep(fit, sweeps)
+  two <- seconds_per_sweep(fit, sweeps, cores = 2)
+  bare <- bare_seconds(case, sweeps)
+  report(
+    "sweep",
+    short_run_s = run$seconds,
+    peak_over_data = run$peak,
+    sweep_ms = 1e3 * one,
+    bare_ms = 1e3 * bare,
+    over_bare = one / bare,
+    two_core_gain = one / two
+  )
+}
+
+fit_part <- function(case, name = "fit") {
+  run <- timed(summary(fit_case(case)))
+  found <- run$value
+  errors <- (found[names(case$truth), "estimate"] - case$truth) /
+    found[names(case$truth), "sd"]
+  report(
+    name,
+    seconds = run$seconds,
+    least_ess = min(found$ess_bulk),
+    least_tail_ess = min(found$ess_tail),
+    ess_per_draw = min(found$ess_bulk) / 4000,
+    most_rhat = max(found$rhat),
+    worst_error_in_sds = max(abs(errors))
+  )
+}
+
+peers_part <- function(case) {
+  lapply(c("lme4", "glmmTMB"), loadNamespace)
+  seconds <- function(code) timed(suppressWarnings(code))$seconds
+  ours <- seconds(fit_case(case))
+  peers <- c(
+    glmmTMB = seconds(glmmTMB::glmmTMB(case$formula, case$data, case$family)),
+    lme4 = seconds(switch(
+      case$family,
+      gaussian = lme4::lmer(case$formula, case$data),
+      lme4::glmer(case$formula, case$data, case$family)
+    ))
+  )
+  report("peers", hgibbs = ours, peers, times_faster = min(peers) / ours)
+}
+
+cores_part <- function(case, chains = 4) {
+  one <- timed(fit_case(case, chains = chains, cores = 1))
+  one$value <- as.matrix(one$value)
+  two <- timed(fit_case(case, chains = chains, cores = 2))
+  report(
+    "cores",
+    chains = chains,
+    one_s = one$seconds,
+    two_s = two$seconds,
+    gain = one$seconds / two$seconds,
+    same_draws = identical(one$value, as.matrix(two$value))
+  )
+}
+
+# Whatever the package exports, or has a method for, and can take a fit alone.
+functions_part <- function(case) {
+  fit <- fit_case(case)
+  methods <- getNamespaceInfo("hgibbs", "S3methods")
+  generics <- methods[methods[, 2] %in% class(fit), 1]
+  exported <- Filter(
+    function(x) identical(names(formals(get(x)))[1], "fit"),
+    getNamespaceExports("hgibbs")
+  )
+  grDevices::pdf(NULL)
+  homes <- c("hgibbs", "stats", "coda", stats::na.omit(methods[, 4]))
+  homes <- Filter(\(x) requireNamespace(x, quietly = TRUE), unique(homes))
+  for (name in sort(unique(unlist(c(generics, exported))))) {
+    home <- Find(function(x) exists(name, asNamespace(x)), homes)
+    run <- timed(tryCatch(
+      utils::capture.output(invisible(get(name, asNamespace(home))(fit))),
+      error = conditionMessage
+    ))
+    cat(
+      sprintf("%-24s %7.3f s", name, run$seconds),
+      substr(run$value[1], 1, 45),
+      "\n"
+    )
+  }
+}
+
+arguments <- commandArgs(TRUE)
+family <- c(gaussian = "gaussian", binary = "binomial")[[arguments[1]]]
+rows <- as.double(arguments[2])
+parts <- strsplit(c(arguments[-(1:2)], "sweep,fit")[1], ",")[[1]]
+chosen <- names(shapes)[names(shapes) %in% parts | "shapes" %in% parts]
+set.seed(1)
+for (name in chosen) {
+  fit_part(shapes[[name]](rows, family), name)
+}
+delayedAssign("case", ratings(rows, family))
+for (part in setdiff(parts, c("shapes", chosen))) {
+  switch(
+    part,
+    sweep = sweep_part(case),
+    fit = fit_part(case),
+    peers = peers_part(case),
+    cores = cores_part(case),
+    chain = cores_part(case, chains = 1),
+    functions = functions_part(case),
+    stop("There is no part called ", part)
+  )
+}
