@@ -65,3 +65,19 @@ set_dimnames <- function(x, names) {
     invisible(.Call(`_hgibbs_set_dimnames`, x, names))
 }
 
+predict_draws <- function(spec) {
+    .Call(`_hgibbs_predict_draws`, spec)
+}
+
+predict_summaries <- function(spec, quantiles) {
+    .Call(`_hgibbs_predict_summaries`, spec, quantiles)
+}
+
+predict_sums <- function(spec, stratum, weight) {
+    .Call(`_hgibbs_predict_sums`, spec, stratum, weight)
+}
+
+summarise_columns <- function(draws, quantiles) {
+    .Call(`_hgibbs_summarise_columns`, draws, quantiles)
+}
+

@@ -57,6 +57,13 @@ check_choice <- function(x, name, choices) {
   x
 }
 
+#' The same for an argument whose default lists its choices, the first preferred
+#' @noRd
+check_option <- function(x, name) {
+  choices <- eval(formals(sys.function(sys.parent()))[[name]])
+  if (identical(x, choices)) x[1] else check_choice(x, name, choices)
+}
+
 check_named_list <- function(x, name) {
   labels <- names(x) %||% character(length(x))
   if (!is.list(x) || anyNA(labels) || !all(nzchar(labels))) {

@@ -112,15 +112,16 @@ effect_counts <- function(model) {
 #' @param given A character vector: those names.
 #' @param table A parameter table.
 #' @param argument A string: the list's name, for messages.
+#' @param strict `TRUE` or `FALSE`: refuse a name that matches nothing?
 #' @return A list of `entry`, for each column the position in `given` of its
 #'   most specific match, and `rank`: 1 for its own name, 2 for its block's and
 #'   3 for its class's. Both are `NA` where nothing matches.
 #' @noRd
-match_parameters <- function(given, table, argument) {
+match_parameters <- function(given, table, argument, strict = TRUE) {
   class <- replace(table$class, table$class == "Intercept", "b_Intercept")
   known <- list(table$name, ifelse(table$term > 0, table$block, NA), class)
   unknown <- setdiff(given, unlist(known))
-  if (length(unknown) > 0) {
+  if (strict && length(unknown) > 0) {
     choices <- unique(stats::na.omit(unlist(rev(known))))
     refuse(
       "`",

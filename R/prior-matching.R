@@ -19,7 +19,9 @@ match_priors <- function(prior, table) {
       )
     }
   }
-  matched <- match_parameters(names(prior), table, "prior")
+  # update() passes on the priors of terms that it may have removed.
+  strict <- is.null(attr(prior, "inherited"))
+  matched <- match_parameters(names(prior), table, "prior", strict)
   list(priors = unname(prior[matched$entry]), rank = matched$rank)
 }
 

@@ -27,8 +27,9 @@ has_argument <- function(call, expression) {
 #' @return A list of `expression` and `env`, or `NULL`.
 #' @noRd
 capture_row_argument <- function(expression, columns, calls, fallback) {
-  if (is.null(expression)) {
-    return(NULL)
+  # update() passes on what has been captured already.
+  if (is.null(expression) || inherits(expression, "hgibbs_row_argument")) {
+    return(expression)
   }
   env <- Find(function(x) has_argument(x$call, expression), calls)$env %||%
     fallback
@@ -36,9 +37,10 @@ capture_row_argument <- function(expression, columns, calls, fallback) {
   if (any(vapply(setdiff(all.vars(expression), columns), absent, NA))) {
     env <- fallback
   }
-  list(
-    expression = expression,
-    env = capture_objects(list(expression), env, columns)
+  env <- capture_objects(list(expression), env, columns)
+  structure(
+    list(expression = expression, env = env),
+    class = "hgibbs_row_argument"
   )
 }
 

@@ -98,16 +98,18 @@ draws_matrix <- function(fit) do.call(rbind, lapply(fit, unclass))
 #' A data frame with a row for each column of a matrix of draws
 #' @noRd
 summarise_draws <- function(draws, level) {
-  probabilities <- 0.5 + c(-0.5, 0.5) * level
-  found <- vapply(
-    seq_len(ncol(draws)),
-    function(j) {
-      x <- draws[, j]
-      c(mean(x), stats::sd(x), stats::quantile(x, probabilities, names = FALSE))
-    },
-    c(estimate = 0, sd = 0, lower = 0, upper = 0)
-  )
-  data.frame(t(found), row.names = colnames(draws))
+  table <- summary_table(summarise_columns(draws, central_limits(level)))
+  `.rowNamesDF<-`(table, make.names = NA, colnames(draws))
+}
+
+central_limits <- function(level) 0.5 + c(-0.5, 0.5) * level
+
+summary_columns <- c("estimate", "sd", "lower", "upper")
+
+#' A matrix of those four columns as a data frame
+#' @noRd
+summary_table <- function(x) {
+  list2DF(lapply(stats::setNames(1:4, summary_columns), function(j) x[, j]))
 }
 
 #' A summary as text. Rows differ in their units, so each is rounded to suit

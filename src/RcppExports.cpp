@@ -194,6 +194,50 @@ BEGIN_RCPP
     return R_NilValue;
 END_RCPP
 }
+// predict_draws
+Rcpp::NumericVector predict_draws(const Rcpp::List& spec);
+RcppExport SEXP _hgibbs_predict_draws(SEXP specSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
+    rcpp_result_gen = Rcpp::wrap(predict_draws(spec));
+    return rcpp_result_gen;
+END_RCPP
+}
+// predict_summaries
+Rcpp::NumericVector predict_summaries(const Rcpp::List& spec, const std::vector<double>& quantiles);
+RcppExport SEXP _hgibbs_predict_summaries(SEXP specSEXP, SEXP quantilesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type quantiles(quantilesSEXP);
+    rcpp_result_gen = Rcpp::wrap(predict_summaries(spec, quantiles));
+    return rcpp_result_gen;
+END_RCPP
+}
+// predict_sums
+Rcpp::NumericVector predict_sums(const Rcpp::List& spec, const std::vector<int>& stratum, const std::vector<double>& weight);
+RcppExport SEXP _hgibbs_predict_sums(SEXP specSEXP, SEXP stratumSEXP, SEXP weightSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type stratum(stratumSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type weight(weightSEXP);
+    rcpp_result_gen = Rcpp::wrap(predict_sums(spec, stratum, weight));
+    return rcpp_result_gen;
+END_RCPP
+}
+// summarise_columns
+Rcpp::NumericMatrix summarise_columns(const Rcpp::NumericVector& draws, const std::vector<double>& quantiles);
+RcppExport SEXP _hgibbs_summarise_columns(SEXP drawsSEXP, SEXP quantilesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type quantiles(quantilesSEXP);
+    rcpp_result_gen = Rcpp::wrap(summarise_columns(draws, quantiles));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_hgibbs_new_bound_model", (DL_FUNC) &_hgibbs_new_bound_model, 1},
@@ -212,6 +256,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_hgibbs_centred_root", (DL_FUNC) &_hgibbs_centred_root, 2},
     {"_hgibbs_tall_product", (DL_FUNC) &_hgibbs_tall_product, 2},
     {"_hgibbs_set_dimnames", (DL_FUNC) &_hgibbs_set_dimnames, 2},
+    {"_hgibbs_predict_draws", (DL_FUNC) &_hgibbs_predict_draws, 1},
+    {"_hgibbs_predict_summaries", (DL_FUNC) &_hgibbs_predict_summaries, 2},
+    {"_hgibbs_predict_sums", (DL_FUNC) &_hgibbs_predict_sums, 3},
+    {"_hgibbs_summarise_columns", (DL_FUNC) &_hgibbs_summarise_columns, 2},
     {NULL, NULL, 0}
 };
 

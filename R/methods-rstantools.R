@@ -1,0 +1,162 @@
+# Methods for the generics of rstantools, which R registers when that is loaded.
+
+#' A regression in other packages
+#'
+#' These packages' functions accept a fit from [gibbs_glmm()]. None is needed to
+#' install hgibbs.
+#'
+#' | package | functions |
+#' | --- | --- |
+#' | posterior | see [hgibbs_draws] |
+#' | rstantools | `posterior_predict()`, `log_lik()` and the others below |
+#' | loo | `loo()`, `waic()` |
+#' | bayesplot | `pp_check()`, and the `mcmc_*()` plots |
+#' | emmeans | `emmeans()`, `emtrends()`, `ref_grid()` |
+#' | marginaleffects | `predictions()`, `comparisons()`, `slopes()` |
+#' | tidybayes | `spread_draws()`, `add_epred_draws()` and their kin |
+#' | generics, broom | `tidy()`, `glance()`, `augment()` |
+#'
+#' @section Draws for each row:
+#' `posterior_predict()`, `posterior_epred()` and `posterior_linpred()` give the
+#' draws of [predict.hgibbs_glmm()] for the types `"prediction"`, `"response"`
+#' and `"link"`. `log_lik()` gives each row's log density, given its groups'
+#' effects; weights that multiply the log likelihood multiply it too.
+#'
+#' All take `newdata`, `re.form`, `allow.new.levels`, `seed` and `cores`, and
+#' either `ndraws`, a count of evenly spaced draws, or `draw_ids`. They accept
+#' the spellings `re_formula`, `allow_new_levels` and `draws` too. So do
+#' tidybayes and marginaleffects, which pass these arguments on.
+#'
+#' `bayes_R2()` gives, for each draw, the variance of the fitted values over the
+#' sum of that and the variance of the [residuals][residuals.hgibbs_glmm()].
+#' `prior_summary()` is [priors_used()].
+#'
+#' @section Model comparison:
+#' `loo()` and `waic()` leave out one row at a time, so they measure prediction
+#' for new rows of the fitted groups. They never hold draws x rows, and pass
+#' their other arguments to the loo package.
+#'
+#' @section Checks:
+#' `pp_check(fit, type, ndraws)` calls bayesplot's `ppc_<type>()`: by default
+#' `"dens_overlay"`, or `"bars"` for a response with few values. `group` and `x`
+#' may name columns of the data.
+#'
+#' @section Marginal means:
+#' emmeans works on the linear predictor, with group effects at zero. For an
+#' ordinal model that is the latent scale, less the mean threshold. Its `type =
+#' "response"` only inverts the link. To include zero inflation use `mode =
+#' "response"`, and for an ordinal model `mode = "prob"` or `"mean.class"`.
+#'
+#' @section Tables:
+#' * `tidy(fit, effects, conf.int, conf.level, exponentiate)` has broom.mixed's
+#'   columns. `effects` is any of `"fixed"`, `"ran_pars"` and `"ran_vals"`; the
+#'   default is the first two. `exponentiate` acts on the coefficients' draws.
+#' * `glance(fit)` gives the size of the data and the chains, and the worst
+#'   diagnostics.
+#' * `augment(fit, newdata)` adds `.fitted`, `.se.fit`, `.lower` and `.upper` to
+#'   the data, and `.resid` for the rows that were fitted. Other arguments go to
+#'   `predict()`.
+#'
+#' @examplesIf requireNamespace("loo", quietly = TRUE)
+#' fit <- gibbs_glmm(breaks ~ wool + tension, warpbreaks, seed = 1)
+#' wider <- update(fit, . ~ . + wool:tension)
+#' loo::loo_compare(loo::loo(fit), loo::loo(wider))
+#' @name hgibbs_ecosystem
+#' @rawNamespace
+#' S3method(rstantools::posterior_predict, hgibbs_glmm, draw_responses)
+#' S3method(rstantools::posterior_epred, hgibbs_glmm, draw_expectations)
+#' S3method(rstantools::posterior_linpred, hgibbs_glmm, draw_predictors)
+#' S3method(rstantools::log_lik, hgibbs_glmm, draw_log_densities)
+#' S3method(rstantools::bayes_R2, hgibbs_glmm, draw_r_squared)
+#' S3method(rstantools::prior_summary, hgibbs_glmm, summarise_priors)
+NULL
+
+draw_responses <- function(object, ...) row_draws(object, "prediction", ...)
+
+draw_expectations <- function(object, ...) row_draws(object, "response", ...)
+
+draw_log_densities <- function(object, ...) row_draws(object, "log_lik", ...)
+
+draw_predictors <- function(object, transform = FALSE, ...) {
+  draws <- row_draws(object, "link", ...)
+  if (check_flag(transform, "transform")) {
+    draws[] <- family(object)$linkinv(draws)
+  }
+  draws
+}
+
+summarise_priors <- function(object, ...) {
+  refuse_dots(...)
+  priors_used(object)
+}
+
+# nolint start: object_name_linter.
+row_draws <- function(
+  object,
+  type,
+  newdata = NULL,
+  ...,
+  re.form = re_formula,
+  allow.new.levels = allow_new_levels,
+  ndraws = draws,
+  draw_ids = NULL,
+  seed = NULL,
+  cores = getOption("mc.cores", 2L),
+  re_formula = NULL,
+  allow_new_levels = FALSE,
+  draws = NULL
+) {
+  # nolint end
+  refuse_dots(...)
+  pick <- function(count) choose_draws(count, ndraws, draw_ids)
+  with_seed(
+    seed,
+    prediction_draws(
+      new_prediction(
+        object,
+        newdata,
+        type,
+        re.form,
+        allow.new.levels,
+        pick,
+        cores
+      )
+    )
+  )
+}
+
+choose_draws <- function(count, ndraws, draw_ids) {
+  if (is.null(draw_ids)) {
+    ndraws <- check_count(ndraws %||% count, "ndraws", most = count)
+    return(evenly_spaced(count, ndraws))
+  }
+  if (!is.null(ndraws)) {
+    refuse("Give `ndraws` or `draw_ids`, not both.")
+  }
+  valid <- is.numeric(draw_ids) && all(draw_ids %in% seq_len(count))
+  if (!valid || length(draw_ids) == 0) {
+    refuse("`draw_ids` must be whole numbers from 1 to ", count_of(count), ".")
+  }
+  draw_ids
+}
+
+draw_r_squared <- function(
+  object,
+  ...,
+  re.form = NULL # nolint: object_name_linter.
+) {
+  refuse_dots(...)
+  prediction <- new_prediction(object, re_form = re.form)
+  model <- prediction$model
+  y <- observed_means(model)
+  centre <- mean(y)
+  y <- y - centre
+  sums <- 0
+  for (chunk in draw_chunks(prediction)) {
+    fitted <- expected_score(chunk_draws(prediction, chunk), model) - centre
+    sums <- sums + cbind(fitted %*% cbind(1, y[chunk]), rowSums(fitted^2))
+  }
+  explained <- sums[, 3] - sums[, 1]^2 / length(y)
+  residual <- sum(y^2) - 2 * sums[, 2] + explained
+  explained / (explained + residual)
+}

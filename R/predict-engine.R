@@ -1,0 +1,215 @@
+# A prediction is a quantity with a value for each row and draw. R describes it,
+# and src/predict works through it in tiles.
+
+#' Describe a prediction
+#' @param fit A fit from `gibbs_glmm()`.
+#' @param type A string: "link", "response", "prediction" or "log_lik".
+#' @param pick A function of the count of usable draws that says which to use.
+#' @param terms A list from `chosen_terms()`. A term with no `levels` draws new
+#'   effects for every row's level.
+#' @return A list of the `model`, `type`, `cores` and `rows` (see
+#'   R/predict-rows.R), and of what `posterior_parts()` gives.
+#' @noRd
+new_prediction <- function(
+  fit,
+  newdata = NULL,
+  type = "response",
+  re_form = NULL,
+  allow_new = FALSE,
+  pick = seq_len,
+  cores = getOption("mc.cores", 2L),
+  terms = chosen_terms(glmm_model(fit), re_form)
+) {
+  model <- glmm_model(fit)
+  check_flag(allow_new, "allow.new.levels")
+  rows <- if (is.null(newdata)) {
+    fitted_rows(model)
+  } else {
+    newdata <- check_newdata(newdata)
+    extra <- new_response_columns(model, newdata, type)
+    new_rows(model, newdata, terms, allow_new, extra)
+  }
+  c(
+    list(
+      model = model,
+      type = type,
+      cores = min(check_count(cores, "cores"), 256),
+      rows = add_response(rows, model, type, is.null(newdata))
+    ),
+    posterior_parts(fit, terms, rows$levels, pick)
+  )
+}
+
+#' The draws that a prediction reads
+#' @param terms A list from `chosen_terms()`.
+#' @param levels For each grouping factor, the level of each row.
+#' @return A list of `columns` (draws x columns), `effects` (all that are
+#'   stored, or `NULL`), `effect_draw` (each draw's place among those) and
+#'   `terms`.
+#' @noRd
+posterior_parts <- function(fit, terms, levels, pick) {
+  record <- fit_record(fit)
+  model <- record$model
+  is_new <- lapply(terms, function(term) levels[[term$factor]] > term$levels)
+  if (!all(vapply(is_new, all, NA))) {
+    require_effects(record)
+  }
+  columns <- draws_matrix(fit)
+  with_effects <- length(record$effects$draws) > 0 &&
+    any(vapply(terms, function(term) term$levels > 0, NA))
+  available <- if (with_effects) effect_rows(fit) else seq_len(nrow(columns))
+  chosen <- as.integer(pick(length(available)))
+  columns <- columns[available[chosen], , drop = FALSE]
+  for (i in seq_along(terms)) {
+    if (any(is_new[[i]])) {
+      terms[[i]]$roots <- covariance_roots(terms[[i]]$number, model, columns)
+      terms[[i]]$seed <- new_key()
+    }
+  }
+  list(
+    columns = columns,
+    effects = if (with_effects) record$effects$values,
+    effect_draw = chosen,
+    terms = terms
+  )
+}
+
+#' A seed for C++, from R's generator: two 32-bit numbers
+#' @noRd
+new_key <- function() floor(stats::runif(2) * 2^32)
+
+#' A prediction's rows, or some of them, as src/bind_predict.cpp reads them
+#' @noRd
+prediction_spec <- function(prediction, which = NULL) {
+  model <- prediction$model
+  rows <- prediction$rows
+  response <- rows$response
+  if (!is.null(which) && !identical(which, seq_len(nrow(rows$frame)))) {
+    rows <- slice_rows(rows, which)
+    response <- lapply(response, `[`, which)
+  }
+  frame <- rows$frame
+  terms <- lapply(prediction$terms, function(term) {
+    term$columns <- rebuild_matrix(term$recipe, frame)
+    term$columns[, !term$used] <- 0
+    term$level <- as.integer(rows$levels[[term$factor]] - 1L)
+    term[c("roots", "seed")] <- list(term$roots, term$seed %||% c(0, 0))
+    term
+  })
+  slopes <- linear_coefficients(model)
+  list(
+    type = if (layer_count(prediction) > 1) "categories" else prediction$type,
+    cores = prediction$cores,
+    most_lanes = most_lanes(),
+    offset = frame_offset(frame) + numeric(nrow(frame)),
+    columns = predictor_matrix(model, frame),
+    coefficients = t(prediction$columns[, slopes, drop = FALSE]),
+    terms = terms,
+    effects = prediction$effects,
+    effect_draw = prediction$effect_draw - 1L,
+    family = model$family,
+    parameters = t(prediction$columns[, own_parameters(model), drop = FALSE]),
+    response = response,
+    seed = if (prediction$type == "prediction") new_key() else c(0, 0)
+  )
+}
+
+#' The labels of a prediction's layers: an ordinal response's categories
+#' @noRd
+layer_labels <- function(prediction) {
+  if (prediction$type == "response") response_categories(prediction$model)
+}
+
+layer_count <- function(prediction) max(1, length(layer_labels(prediction)))
+
+#' About how many numbers `prediction_spec()` holds for each row
+#' @noRd
+prediction_width <- function(prediction) {
+  widths <- vapply(prediction$terms, function(x) length(x$used) + 1, 1)
+  4 + sum(widths) + length(prediction$model$coefficients$labels)
+}
+
+#' A prediction as a draws x rows matrix, or draws x rows x categories
+#' @noRd
+prediction_draws <- function(prediction) {
+  rows <- prediction$rows
+  layers <- layer_labels(prediction)
+  shape <- c(
+    nrow(prediction$columns),
+    nrow(rows$frame),
+    layer_count(prediction)
+  )
+  refuse_huge(shape)
+  if (shape[2] == 0) {
+    return(label_draws(array(0, shape), rows, layers))
+  }
+  label_draws(predict_draws(prediction_spec(prediction)), rows, layers)
+}
+
+refuse_huge <- function(shape) {
+  gigabytes <- 8 * prod(shape) / 1e9
+  if (gigabytes > 16) {
+    refuse(
+      "These draws would take ",
+      count_of(round(gigabytes)),
+      " GB, and the ",
+      "limit is 16 GB. Ask for a summary, or for fewer rows or draws."
+    )
+  }
+}
+
+#' Name the draws of the complete rows, and give the others `NA`
+#' @param draws A draws x rows x layers array.
+#' @param rows A list with `complete` and `names`.
+#' @noRd
+label_draws <- function(draws, rows, layers) {
+  if (!all(rows$complete)) {
+    draws <- draws[, padding(rows$complete), , drop = FALSE]
+  }
+  kept <- seq_len(2 + !is.null(layers))
+  dim(draws) <- dim(draws)[kept]
+  dimnames(draws) <- list(NULL, as.character(rows$names), layers)[kept]
+  draws
+}
+
+#' For each flag, its place among those that are set; `NA` if it is not
+#' @noRd
+padding <- function(complete) replace(cumsum(complete), !complete, NA)
+
+#' Statistics of every row and layer, with `NA` for incomplete rows
+#' @param probabilities A numeric vector: the quantiles to find.
+#' @return A matrix with a row for each row and layer, the rows fastest, and
+#'   columns for the mean, the sd and each quantile.
+#' @noRd
+prediction_statistics <- function(prediction, probabilities = numeric()) {
+  complete <- prediction$rows$complete
+  layers <- layer_count(prediction)
+  width <- 2 + length(probabilities)
+  found <- matrix(NA_real_, length(complete), layers * width)
+  places <- which(complete)
+  for (chunk in row_chunks(length(places), prediction_width(prediction))) {
+    spec <- prediction_spec(prediction, chunk)
+    found[places[chunk], ] <- predict_summaries(spec, probabilities)
+  }
+  `dim<-`(found, c(length(complete) * layers, width))
+}
+
+#' Runs of rows whose draws are small enough to hold
+#' @noRd
+draw_chunks <- function(prediction) {
+  per_row <- nrow(prediction$columns) * layer_count(prediction)
+  row_chunks(
+    nrow(prediction$rows$frame),
+    per_row + prediction_width(prediction)
+  )
+}
+
+#' The draws of some complete rows: draws x rows, or draws x rows x categories
+#' @noRd
+chunk_draws <- function(prediction, chunk) {
+  label_draws(
+    predict_draws(prediction_spec(prediction, chunk)),
+    list(complete = TRUE, names = chunk),
+    layer_labels(prediction)
+  )
+}

@@ -1,0 +1,156 @@
+// Predictions and summaries as R calls them. A `spec` is the value of
+// prediction_spec(), in R/predict-engine.R.
+#include "bind_family.h"
+#include "chain/threads.h"
+#include "predict/quantities.h"
+#include "predict/summary.h"
+
+namespace {
+
+using hgibbs::Index;
+using hgibbs::Values;
+using Rcpp::as;
+using Rcpp::List;
+namespace predict = hgibbs::predict;
+
+std::uint64_t read_seed(SEXP halves) {
+  const double* half = REAL_RO(halves);
+  return static_cast<std::uint64_t>(half[0]) << 32U |
+         static_cast<std::uint64_t>(half[1]);
+}
+
+predict::GroupTerm read_term(const List& term) {
+  SEXP roots = term["roots"];
+  return {Rf_ncols(term["columns"]),
+          REAL_RO(term["columns"]),
+          INTEGER_RO(term["level"]),
+          as<Index>(term["levels"]),
+          as<Index>(term["first_effect"]),
+          Rf_isNull(roots) ? nullptr : REAL_RO(roots),
+          read_seed(term["seed"])};
+}
+
+predict::LinearPredictor read_predictor(const List& spec) {
+  SEXP coefficients = spec["coefficients"];
+  predict::LinearPredictor predictor{Rf_xlength(spec["offset"]),
+                                     Rf_ncols(coefficients),
+                                     REAL_RO(spec["offset"]),
+                                     Rf_nrows(coefficients),
+                                     REAL_RO(spec["columns"]),
+                                     REAL_RO(coefficients),
+                                     {},
+                                     {}};
+  for (const List term : as<List>(spec["terms"])) {
+    predictor.terms.push_back(read_term(term));
+  }
+  SEXP effects = spec["effects"];
+  if (!Rf_isNull(effects)) {
+    for (const Index draw : as<std::vector<Index>>(spec["effect_draw"])) {
+      predictor.effects.push_back(REAL_RO(effects) + draw * Rf_nrows(effects));
+    }
+  }
+  return predictor;
+}
+
+predict::Regression read_regression(const List& spec) {
+  return {read_predictor(spec),
+          &hgibbs::read_family(spec["family"], spec["most_lanes"]),
+          hgibbs::read_response(spec["response"], Rf_xlength(spec["offset"])),
+          Rf_nrows(spec["parameters"]),
+          REAL_RO(spec["parameters"]),
+          read_seed(spec["seed"])};
+}
+
+predict::Quantity read_quantity(const List& spec,
+                                const predict::Regression& regression) {
+  const auto type = as<std::string>(spec["type"]);
+  if (type == "link") return predict::linear_predictor(regression);
+  if (type == "response") return predict::expected_response(regression);
+  if (type == "categories") return predict::category_probabilities(regression);
+  if (type == "prediction") return predict::new_response(regression);
+  return predict::log_density(regression);
+}
+
+// Its values are not set.
+Rcpp::NumericVector new_array(Index rows, Index columns, Index layers) {
+  Rcpp::NumericVector array = Rcpp::no_init(rows * columns * layers);
+  array.attr("dim") = std::vector<Index>{rows, columns, layers};
+  return array;
+}
+
+// Calls pass(rows) on a crew, in rounds short enough to answer an interrupt.
+void in_rounds(const predict::Quantity& quantity, Index cores,
+               const std::function<void(predict::Range)>& pass) {
+  constexpr Index kValuesPerRound = 20000000;
+  const Index per_tile = predict::kTileRows * quantity.draws * quantity.layers;
+  const Index round =
+      predict::kTileRows * cores * (1 + kValuesPerRound / per_tile);
+  const hgibbs::Crew crew(cores);
+  for (Index first = 0; first < quantity.rows; first += round) {
+    pass({first, std::min(first + round, quantity.rows)});
+    Rcpp::checkUserInterrupt();
+  }
+}
+
+}  // namespace
+
+// A draws x rows x layers array.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector predict_draws(const Rcpp::List& spec) {
+  const predict::Regression regression = read_regression(spec);
+  const predict::Quantity quantity = read_quantity(spec, regression);
+  auto result = new_array(quantity.draws, quantity.rows, quantity.layers);
+  in_rounds(quantity, spec["cores"], [&](predict::Range rows) {
+    predict::write_draws(quantity, rows, result.begin());
+  });
+  return result;
+}
+
+// A rows x layers x statistics array: the mean, the sd and each quantile.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector predict_summaries(const Rcpp::List& spec,
+                                      const std::vector<double>& quantiles) {
+  const predict::Regression regression = read_regression(spec);
+  const predict::Quantity quantity = read_quantity(spec, regression);
+  auto result =
+      new_array(quantity.rows, quantity.layers, 2 + hgibbs::length(quantiles));
+  in_rounds(quantity, spec["cores"], [&](predict::Range rows) {
+    predict::write_summaries(quantity, rows, quantiles, result.begin());
+  });
+  return result;
+}
+
+// Weighted sums over rows: a draws x strata x layers array. `stratum` rises
+// from zero.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector predict_sums(const Rcpp::List& spec,
+                                 const std::vector<int>& stratum,
+                                 const std::vector<double>& weight) {
+  const predict::Regression regression = read_regression(spec);
+  const predict::Quantity quantity = read_quantity(spec, regression);
+  const predict::Strata strata{stratum.back() + 1, stratum.data(),
+                               weight.data()};
+  auto result = new_array(quantity.draws, strata.count, quantity.layers);
+  std::fill(result.begin(), result.end(), 0.0);
+  in_rounds(quantity, spec["cores"], [&](predict::Range rows) {
+    predict::add_weighted(quantity, rows, strata, result.begin());
+  });
+  return result;
+}
+
+// `draws` is an array whose first dimension is the draws. Gives a row for each
+// of its columns: the mean, the sd and each quantile.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix summarise_columns(const Rcpp::NumericVector& draws,
+                                      const std::vector<double>& quantiles) {
+  const Index count = Rf_nrows(draws);
+  const Index columns = count == 0 ? 0 : draws.size() / count;
+  Rcpp::NumericMatrix result(static_cast<int>(columns),
+                             static_cast<int>(2 + quantiles.size()));
+  predict::Summariser summariser(count, quantiles);
+  for (Index j = 0; j < columns; ++j) {
+    summariser.summarise(draws.begin() + j * count, result.begin() + j,
+                         columns);
+  }
+  return result;
+}

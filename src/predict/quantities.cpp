@@ -1,0 +1,76 @@
+#include "predict/quantities.h"
+
+#include <algorithm>
+
+#include "family/likelihood.h"
+#include "predict/keyed_rng.h"
+
+namespace hgibbs::predict {
+namespace {
+
+using Tile = std::array<double, kTileRows>;
+
+// The quantity that finish(rows, draw, eta, out) makes of the linear predictor.
+template <class Finish>
+Quantity from_predictor(const Regression& r, Index layers, Finish finish) {
+  return {r.predictor.rows, r.predictor.draws, layers,
+          [&r, finish](Range rows, Index draw, double* out) {
+            Tile eta;
+            r.predictor.evaluate(rows, draw, eta.data());
+            finish(rows, draw, eta.data(), out);
+          }};
+}
+
+}  // namespace
+
+Quantity linear_predictor(const Regression& r) {
+  return {r.predictor.rows, r.predictor.draws, 1,
+          [&r](Range rows, Index draw, double* out) {
+            r.predictor.evaluate(rows, draw, out);
+          }};
+}
+
+Quantity expected_response(const Regression& r) {
+  return from_predictor(
+      r, 1, [&r](Range rows, Index draw, const double* eta, double* out) {
+        r.family->mean(rows.size(), eta, r.own(draw), out);
+      });
+}
+
+Quantity category_probabilities(const Regression& r) {
+  const auto finish = [&r](Range rows, Index draw, const double* eta,
+                           double* out) {
+    const FamilyValues thresholds = r.own(draw);
+    const Index count = rows.size();
+    Tile gap;
+    for (Index k = 0; k < thresholds.count; ++k) {
+      for (Index i = 0; i < count; ++i) gap[i] = thresholds.values[k] - eta[i];
+      r.family->mean(count, gap.data(), thresholds, out + k * count);
+    }
+    std::fill_n(out + thresholds.count * count, count, 1.0);
+    for (Index i = (thresholds.count + 1) * count - 1; i >= count; --i) {
+      out[i] = std::max(out[i] - out[i - count], 0.0);
+    }
+  };
+  return from_predictor(r, r.parameter_count + 1, finish);
+}
+
+Quantity new_response(const Regression& r) {
+  return from_predictor(
+      r, 1, [&r](Range rows, Index draw, const double* eta, double* out) {
+        Rng rng = keyed_rng(r.seed, draw, rows.first);
+        r.family->draw(some_rows(r.response, rows.first, rows.size()), eta,
+                       r.own(draw), rng, out);
+      });
+}
+
+Quantity log_density(const Regression& r) {
+  return from_predictor(
+      r, 1, [&r](Range rows, Index draw, const double* eta, double* out) {
+        log_likelihood(*r.family,
+                       some_rows(r.response, rows.first, rows.size()), eta,
+                       r.own(draw), out);
+      });
+}
+
+}  // namespace hgibbs::predict
