@@ -53,6 +53,22 @@ glmm_log_marginal <- function(model, design, blocks, most_lanes) {
     .Call(`_hgibbs_glmm_log_marginal`, model, design, blocks, most_lanes)
 }
 
+blocks_log_density <- function(handle, roles, points, chosen, places, values) {
+    .Call(`_hgibbs_blocks_log_density`, handle, roles, points, chosen, places, values)
+}
+
+blocks_own_conditional <- function(handle, roles, block, points, chosen) {
+    .Call(`_hgibbs_blocks_own_conditional`, handle, roles, block, points, chosen)
+}
+
+blocks_conditionals <- function(handle, roles, block, points, chosen, values) {
+    .Call(`_hgibbs_blocks_conditionals`, handle, roles, block, points, chosen, values)
+}
+
+neighbour_squares <- function(points, folds, count) {
+    .Call(`_hgibbs_neighbour_squares`, points, folds, count)
+}
+
 centred_root <- function(x, means) {
     .Call(`_hgibbs_centred_root`, x, means)
 }

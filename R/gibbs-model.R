@@ -95,7 +95,8 @@ calls_r <- function(programs) {
 #' Hand a model to C++
 #' @param densities `TRUE` or `FALSE`: is the target needed too?
 #' @return A list of `handle`, a pointer that must not be stored in a fit;
-#'   `failure`, for `report_failures()`; and `calls_r`, a flag for each block.
+#'   `failure`, for `report_failures()`; `calls_r`, a flag for each block; and
+#'   the `description` that C++ read.
 #' @noRd
 bind_model <- function(model, densities = TRUE) {
   programs <- block_programs(model, densities)
@@ -113,7 +114,8 @@ bind_model <- function(model, densities = TRUE) {
   list(
     handle = refuse_on_error(new_bound_model(description)),
     failure = failure,
-    calls_r = calls_r(programs)
+    calls_r = calls_r(programs),
+    description = description
   )
 }
 

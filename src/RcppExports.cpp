@@ -162,6 +162,62 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// blocks_log_density
+SEXP blocks_log_density(SEXP handle, const Rcpp::List& roles, SEXP points, SEXP chosen, SEXP places, SEXP values);
+RcppExport SEXP _hgibbs_blocks_log_density(SEXP handleSEXP, SEXP rolesSEXP, SEXP pointsSEXP, SEXP chosenSEXP, SEXP placesSEXP, SEXP valuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type roles(rolesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type chosen(chosenSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type places(placesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(blocks_log_density(handle, roles, points, chosen, places, values));
+    return rcpp_result_gen;
+END_RCPP
+}
+// blocks_own_conditional
+SEXP blocks_own_conditional(SEXP handle, const Rcpp::List& roles, int block, SEXP points, SEXP chosen);
+RcppExport SEXP _hgibbs_blocks_own_conditional(SEXP handleSEXP, SEXP rolesSEXP, SEXP blockSEXP, SEXP pointsSEXP, SEXP chosenSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type roles(rolesSEXP);
+    Rcpp::traits::input_parameter< int >::type block(blockSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type chosen(chosenSEXP);
+    rcpp_result_gen = Rcpp::wrap(blocks_own_conditional(handle, roles, block, points, chosen));
+    return rcpp_result_gen;
+END_RCPP
+}
+// blocks_conditionals
+SEXP blocks_conditionals(SEXP handle, const Rcpp::List& roles, int block, SEXP points, SEXP chosen, SEXP values);
+RcppExport SEXP _hgibbs_blocks_conditionals(SEXP handleSEXP, SEXP rolesSEXP, SEXP blockSEXP, SEXP pointsSEXP, SEXP chosenSEXP, SEXP valuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type roles(rolesSEXP);
+    Rcpp::traits::input_parameter< int >::type block(blockSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type chosen(chosenSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(blocks_conditionals(handle, roles, block, points, chosen, values));
+    return rcpp_result_gen;
+END_RCPP
+}
+// neighbour_squares
+SEXP neighbour_squares(SEXP points, SEXP folds, int count);
+RcppExport SEXP _hgibbs_neighbour_squares(SEXP pointsSEXP, SEXP foldsSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type folds(foldsSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(neighbour_squares(points, folds, count));
+    return rcpp_result_gen;
+END_RCPP
+}
 // centred_root
 SEXP centred_root(SEXP x, SEXP means);
 RcppExport SEXP _hgibbs_centred_root(SEXP xSEXP, SEXP meansSEXP) {
@@ -253,6 +309,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_hgibbs_glmm_plan", (DL_FUNC) &_hgibbs_glmm_plan, 1},
     {"_hgibbs_glmm_advance", (DL_FUNC) &_hgibbs_glmm_advance, 5},
     {"_hgibbs_glmm_log_marginal", (DL_FUNC) &_hgibbs_glmm_log_marginal, 4},
+    {"_hgibbs_blocks_log_density", (DL_FUNC) &_hgibbs_blocks_log_density, 6},
+    {"_hgibbs_blocks_own_conditional", (DL_FUNC) &_hgibbs_blocks_own_conditional, 5},
+    {"_hgibbs_blocks_conditionals", (DL_FUNC) &_hgibbs_blocks_conditionals, 6},
+    {"_hgibbs_neighbour_squares", (DL_FUNC) &_hgibbs_neighbour_squares, 3},
     {"_hgibbs_centred_root", (DL_FUNC) &_hgibbs_centred_root, 2},
     {"_hgibbs_tall_product", (DL_FUNC) &_hgibbs_tall_product, 2},
     {"_hgibbs_set_dimnames", (DL_FUNC) &_hgibbs_set_dimnames, 2},

@@ -72,7 +72,9 @@ struct RArgument {
       SEXP message = Rf_eval(Rf_install("message"), failure);
       if (Rf_isNull(message)) throw;  // an interrupt, say
       R_ReleaseObject(jump.token);
-      throw Refusal(Rf_translateChar(Rf_asChar(message)));
+      const std::string words = Rf_translateChar(Rf_asChar(message));
+      Rf_defineVar(Rf_install("message"), R_NilValue, failure);
+      throw Refusal(words);
     }
   }
 

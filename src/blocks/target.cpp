@@ -39,7 +39,7 @@ double BlockTarget::log_joint(const std::vector<Values>& state) {
   return (*result)[0];
 }
 
-Values BlockTarget::log_conditional(Index b, std::vector<Values> state,
+Values BlockTarget::log_conditional(Index b, const std::vector<Values>& state,
                                     const Input& values) {
   const Block& block = blocks_.at(b);
   if (!has_density(block)) return Values(values.columns(), std::nan(""));
@@ -65,7 +65,7 @@ Values BlockTarget::from_parameters(Index b, const std::vector<Values>& state,
   return result;
 }
 
-Values BlockTarget::from_expression(Index b, std::vector<Values>& state,
+Values BlockTarget::from_expression(Index b, const std::vector<Values>& state,
                                     const Input& values) {
   Evaluators& own = evaluators_[b];
   std::optional<Bounds> bounds;
@@ -74,10 +74,11 @@ Values BlockTarget::from_expression(Index b, std::vector<Values>& state,
   }
   Values result(values.columns(), kLogZero);
   const Input* terms = nullptr;
+  moved_ = state;
   for (Index j = 0; j < values.columns(); ++j) {
-    std::copy_n(&values(0, j), values.rows(), state[b].begin());
-    if (bounds && !lies_within(*bounds, state[b])) continue;
-    terms = terms == nullptr ? own.density.run(state) : own.density.rerun();
+    std::copy_n(&values(0, j), values.rows(), moved_[b].begin());
+    if (bounds && !lies_within(*bounds, moved_[b])) continue;
+    terms = terms == nullptr ? own.density.run(moved_) : own.density.rerun();
     require_density_size(*terms, values.rows());
     result[j] = sum_of(terms->begin(), terms->size());
   }

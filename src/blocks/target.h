@@ -16,7 +16,7 @@ class BlockTarget {
 
   // The log conditional of block b, given the rest of `state`, at each column
   // of `values`. It is normalised, except for a slice; NaN if it is not known.
-  Values log_conditional(Index b, std::vector<Values> state,
+  Values log_conditional(Index b, const std::vector<Values>& state,
                          const Input& values);
 
  private:
@@ -28,12 +28,13 @@ class BlockTarget {
 
   Values from_parameters(Index b, const std::vector<Values>& state,
                          const Input& values);
-  Values from_expression(Index b, std::vector<Values>& state,
+  Values from_expression(Index b, const std::vector<Values>& state,
                          const Input& values);
 
   const Blocks& blocks_;
   std::vector<Evaluators> evaluators_;
   Evaluator log_joint_;
+  std::vector<Values> moved_;  // a state with another value of one block
 };
 
 }  // namespace hgibbs

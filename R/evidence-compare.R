@@ -1,0 +1,173 @@
+#' Compare models by their marginal likelihoods
+#'
+#' Marginal likelihoods can be compared only if they are of the same data. Fits
+#' to different rows, as when a predictor has missing values, or to different
+#' responses, such as `y` and `log(y)`, are refused.
+#'
+#' The data of a [gibbs()] fit are the first arguments of the densities in its
+#' `log_joint`, such as `y` in `dnorm(y, mu)`, that involve no block. If there
+#' are none, a message says that the data could not be checked.
+#'
+#' @param ... Two or more fits, or results of [marginal_likelihood()]. Their
+#'   names label the rows.
+#' @param prior_prob `NULL` for equal prior probabilities, or a number above
+#'   zero for each model; they need not sum to one.
+#' @return A data frame with a row for each model, the most probable first:
+#'   `model`, `logml` and `se`; `log_bf`, the log Bayes factor against the first
+#'   row, and `log_bf_se`; and `probability`, the posterior probability.
+#' @examples
+#' y <- sleep$extra
+#' with_prior <- function(sd) {
+#'   gibbs(
+#'     mu ~ normal(sum(y) / (20 + 4 / sd^2), 2 / sqrt(20 + 4 / sd^2)),
+#'     init = list(mu = 0),
+#'     log_joint = ~ sum(dnorm(y, mu, 2, log = TRUE)) + dnorm(mu, 0, sd, TRUE)
+#'   )
+#' }
+#' compare_evidence(narrow = with_prior(1), wide = with_prior(100))
+#' @export
+compare_evidence <- function(..., prior_prob = NULL) {
+  models <- list(...)
+  if (length(models) < 2) {
+    refuse("Give two or more fits to compare.")
+  }
+  labels <- model_labels(as.list(substitute(list(...)))[-1])
+  prior_prob <- prior_prob %||% rep(1, length(models))
+  if (length(prior_prob) != length(models)) {
+    refuse("`prior_prob` must have a number for each of the models.")
+  }
+  prior_prob <- vapply(prior_prob, check_positive, 1, "prior_prob")
+  done <- vapply(models, inherits, NA, "hgibbs_evidence")
+  observed <- lapply(models[!done], \(fit) observed_data(fit_record(fit)$model))
+  observed <- c(observed, lapply(models[done], `[[`, "observed"))
+  require_same_data(observed, c(labels[!done], labels[done]))
+  models[!done] <- lapply(models[!done], marginal_likelihood)
+  logml <- vapply(models, `[[`, 1, "logml", USE.NAMES = FALSE)
+  se <- vapply(models, `[[`, 1, "se", USE.NAMES = FALSE)
+  score <- logml + log(unname(prior_prob))
+  best <- which.max(score)
+  table <- data.frame(
+    model = labels,
+    logml = logml,
+    se = se,
+    log_bf = logml - logml[best],
+    log_bf_se = replace(sqrt(se^2 + se[best]^2), best, 0),
+    probability = proportions(exp(score - score[best]))
+  )
+  `rownames<-`(table[order(-score), ], NULL)
+}
+
+model_labels <- function(code) {
+  labels <- names(code) %||% character(length(code))
+  for (i in which(!nzchar(labels))) {
+    named <- is.symbol(code[[i]])
+    labels[i] <- if (named) as.character(code[[i]]) else paste("model", i)
+  }
+  make.unique(labels)
+}
+
+#' What a model's likelihood is a density of
+#' @return A list of `y`, a numeric vector or `NULL`; and for a regression, its
+#'   `rows` if they are not simply numbered, and whether `y` is `discrete`.
+#' @noRd
+observed_data <- function(model) {
+  if (!inherits(model, "hgibbs_blocks")) {
+    return(regression_data(model))
+  }
+  env <- list2env(model$data, parent = model$log_joint$env)
+  subjects <- Filter(
+    function(x) !any(names(model$blocks) %in% all.vars(x)),
+    density_subjects(model$log_joint$code)
+  )
+  # A name may be local to the formula, and so have no value here.
+  values <- lapply(subjects, \(x) tryCatch(eval(x, env), error = \(e) NULL))
+  list(y = unlist(lapply(Filter(is_plain_numbers, values), as.double)))
+}
+
+#' The first argument of each call to a density in a list of expressions
+#' @noRd
+density_subjects <- function(code) {
+  densities <- paste0(
+    "^d(norm|lnorm|t|cauchy|logis|gamma|exp|weibull|beta|unif|",
+    "pois|n?binom|geom|multinom)$"
+  )
+  subjects <- list()
+  while (length(code) > 0) {
+    calls <- lapply(Filter(is.call, code), evaluated_parts)
+    for (parts in calls) {
+      if (length(parts) > 1 && grepl(densities, deparse1(parts[[1]]))) {
+        subjects <- c(subjects, parts[match("x", names(parts), nomatch = 2)])
+      }
+    }
+    code <- do.call(c, lapply(calls, `[`, -1))
+  }
+  unname(subjects)
+}
+
+regression_data <- function(model) {
+  response <- families()[[model$family$family]]$response(model$frame)
+  rows <- rownames(model$frame)
+  list(
+    y = as.double(response$y),
+    trials = response$trials,
+    rows = if (!identical(rows, as.character(seq_along(rows)))) rows,
+    discrete = !model$family$family %in% c("gaussian", "student", "Gamma")
+  )
+}
+
+require_same_data <- function(observed, labels) {
+  known <- which(vapply(observed, function(x) length(x$y) > 0, NA))
+  for (i in known) {
+    for (j in known[known > i]) {
+      difference <- data_difference(observed[[i]], observed[[j]])
+      if (!is.null(difference)) {
+        refuse(
+          "`",
+          labels[i],
+          "` and `",
+          labels[j],
+          "` cannot be compared: ",
+          difference,
+          "."
+        )
+      }
+    }
+  }
+  if (length(known) < length(observed)) {
+    inform(
+      "`log_joint` does not show what the data of ",
+      enumerate(labels[setdiff(seq_along(labels), known)]),
+      " are. The comparison holds only if all were fitted to the same rows."
+    )
+  }
+}
+
+#' How two results of `observed_data()` differ, in words; `NULL` if they do not
+#' @noRd
+data_difference <- function(a, b) {
+  differ <- function(name, arrange = identity) {
+    both <- !is.null(a[[name]]) && !is.null(b[[name]])
+    both &&
+      !isTRUE(all.equal(
+        arrange(a[[name]]),
+        arrange(b[[name]]),
+        tolerance = 1e-12
+      ))
+  }
+  advice <- "; fit both to the rows that are complete for both"
+  if (length(a$y) != length(b$y)) {
+    paste0(
+      "they were fitted to different rows, ",
+      length(a$y),
+      " and ",
+      length(b$y),
+      advice
+    )
+  } else if (differ("rows", sort)) {
+    paste0("they were fitted to different rows", advice)
+  } else if (differ("y", sort) || differ("trials", sort)) {
+    "they were fitted to different rows or responses"
+  } else if (differ("discrete")) {
+    "one gives the response a probability, and the other a density"
+  }
+}

@@ -1,0 +1,277 @@
+# Entropy and information from draws alone. An entropy is the sum of its
+# columns' and that of their copula. Each is first found as if it were normal,
+# and nearest neighbours then measure how far from normal it is. All results are
+# bounds by batch.
+
+# In more dimensions, neighbours can show that draws are not normal, but not by
+# how much.
+most_local_columns <- 6
+
+#' Bounds on the entropy of some columns
+#' @noRd
+draws_entropy <- function(target, columns) {
+  if (length(columns) > length(target$cuts$fold) / 8) {
+    return(unknown_bounds())
+  }
+  if (length(columns) == 0) {
+    return(batch_bounds(0))
+  }
+  x <- target$draws(columns)
+  discrete <- target$kinds[columns] == "discrete"
+  counted <- if (all(discrete)) counted_entropy(x, target$cuts)
+  if (is_bounded(counted)) {
+    return(counted)
+  }
+  scores <- normal_scores(x, target$cuts)
+  margins <- lapply(seq_along(columns), function(j) {
+    if (discrete[j]) {
+      counted_entropy(x[, j, drop = FALSE], target$cuts)
+    } else {
+      column_entropy(x[, j, drop = FALSE], scores)
+    }
+  })
+  Reduce(plus, margins, copula_entropy(scores, TRUE))
+}
+
+# Frequencies that count a draw itself give too small an entropy, and those of
+# other folds too large a one.
+counted_entropy <- function(x, cuts) {
+  cell <- rep(1, nrow(x))
+  for (j in seq_len(ncol(x))) {
+    cell <- cell * (nrow(x) + 1) + match(x[, j], x[, j])
+    cell <- match(cell, cell)
+  }
+  own <- tabulate(cell)[cell]
+  in_fold <- cell * fold_count + cuts$fold
+  others <- own - tabulate(in_fold)[in_fold]
+  high <- log((nrow(x) - tabulate(cuts$fold)[cuts$fold]) / pmax(others, 0.2))
+  saturated <- mean(others == 0) > 0.05
+  by_batch(
+    bounds(log(nrow(x) / own), if (saturated) high + Inf else high),
+    cuts
+  )
+}
+
+#' The normal scores `z` of columns, with ties broken at random; the effective
+#' `size`; and the `rows` that are far enough apart to search for neighbours
+#' @noRd
+normal_scores <- function(x, cuts) {
+  quantiles <- stats::qnorm((seq_len(nrow(x)) - 0.5) / nrow(x))
+  ties <- function() stats::runif(nrow(x))
+  z <- apply(x, 2, function(v) replace(v, order(v, ties()), quantiles))
+  quarter <- seq_len(nrow(x) %/% fold_count)
+  folds <- lapply(seq_len(fold_count) - 1, function(f) {
+    z[f * length(quarter) + quarter, , drop = FALSE]
+  })
+  size <- min(nrow(x), diagnose(folds)[, "ess_bulk"], na.rm = TRUE)
+  turn <- min(max(ceiling(3 * size / batch_count), 8), 128)
+  list(z = z, size = size, rows = rows_of_turn(cuts, turn), cuts = cuts)
+}
+
+column_entropy <- function(x, scores) {
+  scaling <- fit_scaling(x)
+  z <- standardise(x, scaling)
+  normal <- unstandardise(z, scaling)$log_slope - stats::dnorm(c(z), log = TRUE)
+  found <- by_batch(bounds(normal), scores$cuts)
+  minus(found, distance_from_normal(z, scores$rows, scores$cuts))
+}
+
+#' Bounds on the entropy of some columns' copula
+#' @param scores A list from `normal_scores()`.
+#' @param columns An index into its columns.
+#' @param normal `TRUE` to take the copula for normal; `NULL` to find out.
+#' @noRd
+copula_entropy <- function(scores, columns, normal = NULL) {
+  z <- scores$z[, columns, drop = FALSE]
+  if (ncol(z) <= 1) {
+    return(batch_bounds(0))
+  }
+  cuts <- scores$cuts
+  ones <- matrix(1, nrow(z))
+  fits <- cross_fit(z, ones, cuts$fold)
+  if (is.null(fits)) {
+    return(unknown_bounds())
+  }
+  left <- held_out(fits, z, ones, cuts$fold)
+  root <- chol(crossprod(z) / nrow(z))
+  white <- t(backsolve(root, t(z), transpose = TRUE))
+  inside <- sum(log(diag(root))) + rowSums(white^2 - z^2) / 2
+  optimism <- mean(left$log_volume + (left$squares - rowSums(z^2)) / 2 - inside)
+  # A fit to all draws errs low, and one to three quarters 4 / 3 as far high.
+  found <- by_batch(bounds(inside + optimism / 3, inside + optimism / 2), cuts)
+  if (ncol(z) <= most_local_columns) {
+    return(minus(found, distance_from_normal(white, scores$rows, cuts)))
+  }
+  if (normal %||% looks_normal(z, white, scores)) {
+    return(found)
+  }
+  batch_bounds(-Inf, found$high)
+}
+
+#' Bounds on the divergence of whitened draws from a standard normal
+#'
+#' The ball out to a draw's kth neighbour holds a known share of the draws. Its
+#' normal probability gives the ratio of the densities, without bias if the
+#' draws are normal. Otherwise a larger ball smooths more away, and the change
+#' with k says how much the smaller one may have missed.
+#' @noRd
+distance_from_normal <- function(white, rows, cuts) {
+  at <- divergences(white, rows, cuts, c(4, 16))
+  change <- at[[1]] - at[[2]]
+  if (!is.finite(mean(change)) || mean(change) > 0.15) {
+    return(batch_bounds(pmin(at[[1]], at[[2]]), Inf))
+  }
+  # The first part is the bias of an edge in the density, and the second is for
+  # detail in the tails, where balls of both sizes are too large.
+  missed <- max(mean(change), 0) /
+    (4^(1 / ncol(white)) - 1) +
+    min(max(mean(at[[1]]), 0), 0.02 * (ncol(white) - 1))
+  bounds(at[[1]], at[[1]] + missed)
+}
+
+divergences <- function(white, rows, cuts, ranks) {
+  rows <- rows[order(white[rows, 1])]
+  white <- white[rows, , drop = FALSE]
+  fold <- cuts$fold[rows]
+  squares <- neighbour_squares(t(white), fold, max(ranks))
+  others <- length(rows) - tabulate(fold)[fold]
+  lapply(ranks, function(k) {
+    mass <- normal_ball(rowSums(white^2), squares[k, ], ncol(white))
+    share <- digamma(k) - digamma(others + 1)
+    found <- batch_means(share - log(pmax(mass, 1e-300)), cuts$batch[rows])
+    # Draws are each other's neighbours, which can double the variance.
+    found + (sqrt(2) - 1) * (found - mean(found))
+  })
+}
+
+#' The standard normal probability of balls
+#' @param centre,radius Numeric vectors: the squares of each ball's distance
+#'   from the origin, and of its radius.
+#' @noRd
+normal_ball <- function(centre, radius, dim) {
+  if (dim > 1) {
+    return(suppressWarnings(stats::pchisq(radius, dim, centre)))
+  }
+  far <- -sqrt(centre)
+  stats::pnorm(far + sqrt(radius)) - stats::pnorm(far - sqrt(radius))
+}
+
+# Neighbours see departures that involve most columns, and third and fourth
+# moments see those that involve two.
+looks_normal <- function(z, white, scores) {
+  squares <- (z^2 - 1) / sqrt(2)
+  third <- crossprod(squares, z) / nrow(z)
+  fourth <- stats::cor(squares) - stats::cor(z)^2
+  limit <- (2 + sqrt(4 * log(ncol(z)))) / sqrt(scores$size)
+  if (max(abs(third), abs(fourth)) > limit) {
+    return(FALSE)
+  }
+  rows <- intersect(scores$rows, rows_of_turn(scores$cuts, 16))
+  found <- divergences(white, rows, scores$cuts, 8)[[1]]
+  mean(found) < 0.01 + 3 * batch_error(found)$se
+}
+
+#' The information between some columns and the others
+#' @return A list of `mi`, bounds by batch, and `method`.
+#' @noRd
+draws_information <- function(target, columns) {
+  rest <- setdiff(target$modelled, columns)
+  all <- c(columns, rest)
+  narrow <- length(all) <= length(target$cuts$fold) / 8
+  if (narrow && all(target$kinds[all] == "discrete")) {
+    counted <- function(j) counted_entropy(target$draws(j), target$cuts)
+    mi <- minus(plus(counted(columns), counted(rest)), counted(all))
+    if (is_bounded(mi)) {
+      return(list(mi = mi, method = "draws only: frequencies"))
+    }
+  }
+  found <- if (narrow) copula_information(target, columns, rest)
+  if (identical(found$method, "determined") || is_bounded(found$mi)) {
+    return(found)
+  }
+  low <- regression_bound(target, columns, rest)
+  if (!is.null(found) && mean(found$mi$low) > mean(low)) {
+    low <- found$mi$low
+  }
+  list(mi = batch_bounds(low, Inf), method = "draws only: lower bound")
+}
+
+copula_information <- function(target, columns, rest) {
+  columns <- free_columns(target, columns)
+  rest <- free_columns(target, rest)
+  all <- c(columns, rest)
+  if (length(free_columns(target, all)) < length(all)) {
+    return(list(method = "determined"))
+  }
+  if (length(columns) == 0 || length(rest) == 0) {
+    return(list(mi = batch_bounds(0), method = "constant"))
+  }
+  all <- sort(all)
+  joint <- remembered(target, paste(c("copula", all), collapse = " "), {
+    scores <- normal_scores(target$draws(all), target$cuts)
+    list(scores = scores, entropy = copula_entropy(scores, TRUE))
+  })
+  normal <- if (is_bounded(joint$entropy)) TRUE
+  part <- function(j) copula_entropy(joint$scores, all %in% j, normal)
+  local <- length(all) <= most_local_columns
+  list(
+    mi = minus(plus(part(columns), part(rest)), joint$entropy),
+    method = paste("draws only:", if (local) "neighbours" else "normal copula")
+  )
+}
+
+#' Some columns, less constants and the continuous ones that earlier columns
+#' fix, whether linearly or through their ranks
+#' @noRd
+free_columns <- function(target, columns) {
+  columns <- columns[target$kinds[columns] != "constant"]
+  continuous <- columns[target$kinds[columns] == "continuous"]
+  if (
+    length(continuous) < 2 || length(columns) > length(target$cuts$fold) / 8
+  ) {
+    return(columns)
+  }
+  fixed <- function(x) {
+    decomposed <- qr(scale(x), tol = 1e-7)
+    continuous[decomposed$pivot[-seq_len(decomposed$rank)]]
+  }
+  x <- target$draws(continuous)
+  x <- x[rows_of_turn(target$cuts, 8 + ncol(x) / 8), ]
+  setdiff(columns, c(fixed(x), fixed(apply(x, 2, rank))))
+}
+
+#' A lower bound on information, by batch, that holds for any distribution
+#'
+#' Summaries of the two sides share no more information than the sides do, and
+#' no fitted conditional has less cross entropy than the true one.
+#' @noRd
+regression_bound <- function(target, columns, rest) {
+  sides <- list(columns, rest)[order(c(length(columns), length(rest)))]
+  small <- side_scores(target, sides[[1]])
+  large <- side_scores(target, sides[[2]])$z
+  large <- cbind(large, large^2)
+  strength <- abs(stats::cor(small$z, large))
+  # Only what chance cannot explain is chosen, so that the choice adds no bias.
+  real <- apply(strength, 2, max) > 5 / sqrt(small$size)
+  leading <- utils::head(order(-apply(strength, 1, max)), 3)
+  lows <- lapply(seq_along(leading), function(count) {
+    z <- small$z[, leading[seq_len(count)], drop = FALSE]
+    fitted <- fit_proposal(z, large[, real, drop = FALSE], small$cuts$fold)
+    ratio <- (fitted$log_density %||% -Inf) -
+      rowSums(stats::dnorm(z, log = TRUE))
+    own <- copula_entropy(small, leading[seq_len(count)])
+    own$low + batch_means(ratio, small$cuts$batch)
+  })
+  lows[[which.max(vapply(lows, mean, 1))]]
+}
+
+# The scores of a side's summaries, and of as many columns as the draws can fit.
+side_scores <- function(target, columns) {
+  x <- target$draws(columns)
+  summaries <- group_summaries(x, target$variables[columns])
+  x <- cbind(summaries, x)
+  normal_scores(
+    x[, seq_len(min(ncol(x), nrow(x) / 40)), drop = FALSE],
+    target$cuts
+  )
+}

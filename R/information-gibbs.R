@@ -1,0 +1,378 @@
+# The target of a gibbs() fit. Its points are a matrix with a row for every
+# element of every block, and a column for each point.
+
+gibbs_target <- function(fit, most) {
+  model <- blocks_model_of(fit)
+  derived <- derived_blocks(model, fit_record(fit)$init[[1]])
+  absent <- setdiff(names(model$blocks), c(model$keep, names(derived)))
+  if (length(absent) > 0) {
+    refuse("The fit did not store ", enumerate(absent), "; add it to `keep`.")
+  }
+  layout <- element_layout(model)
+  points <- stored_points(fit, model, layout, most)
+  draws <- function(columns) t(points[layout$place[columns], , drop = FALSE])
+  target <- list(
+    names = model$columns,
+    blocks = split(seq_along(layout$block), layout$block),
+    modelled = which(!layout$block %in% derived),
+    draws = draws,
+    cuts = cut_draws(ncol(points)),
+    thin = coda::thin(fit) * coda::niter(fit) * length(fit) / ncol(points),
+    shapes = lapply(model$blocks, `[[`, "shape"),
+    points = points,
+    locate = function(columns, values) {
+      place_values(model, layout, points[, 1], columns, values)
+    },
+    parents = lapply(derived[names(derived) %in% model$keep], parents_of, model)
+  )
+  names(target$blocks) <- model$keep
+  target$kinds <- unlist(
+    Map(block_kinds, model$blocks[model$keep], target$blocks, list(draws)),
+    use.names = FALSE
+  )
+  densities <- trusted_densities(model, derived, points, layout)
+  if (any(densities$kinds != "none")) {
+    target$conditional <- function(columns) {
+      gibbs_conditional(densities, points, columns)
+    }
+  }
+  if (densities$joint) {
+    target$integral <- function(kept) gibbs_integral(densities, target, kept)
+  }
+  c(target, list(doubt = densities$doubt))
+}
+
+#' The positions of the blocks that are functions of the others, named
+#' @noRd
+derived_blocks <- function(model, state) {
+  if (length(derivable_blocks(model)) == 0) {
+    return(integer())
+  }
+  pilot <- new_pilot(model, state)
+  with_seed(1, suppressWarnings(settled(pilot, state)))
+  stats::setNames(pilot$derivable, names(model$blocks)[pilot$derivable])
+}
+
+parents_of <- function(b, model) {
+  intersect(model$keep, variables_read(model$blocks[[b]]))
+}
+
+#' Each column's `block` and its `place` in a point, and each element's `owner`
+#' @noRd
+element_layout <- function(model) {
+  sizes <- vapply(model$blocks, function(block) length(block$shape), 1L)
+  columns <- stored_elements(model)$columns
+  list(
+    block = rep(seq_along(sizes), lengths(columns)),
+    place = unlist(Map(`+`, columns, cumsum(sizes) - sizes), use.names = FALSE),
+    owner = rep(seq_along(sizes), sizes)
+  )
+}
+
+stored_points <- function(fit, model, layout, most) {
+  x <- stack_chains(whole_blocks(fit, model$keep), most)
+  points <- matrix(0, length(layout$owner), nrow(x))
+  points[names(model$blocks)[layout$owner] %in% model$keep, ] <- t(x)
+  points
+}
+
+#' Copies of a point, with each row of `values` in place of some columns
+#' @noRd
+place_values <- function(model, layout, point, columns, values) {
+  points <- matrix(point, length(point), nrow(values))
+  points[layout$place[columns], ] <- t(values)
+  for (b in unique(layout$block[columns])) {
+    block <- model$blocks[[b]]
+    own <- which(layout$owner == b)
+    points[own, ] <- points[
+      own[match(source_names(block), element_names(block))],
+    ]
+    if (block$support == "simplex") {
+      free <- own[-length(own)]
+      points[max(own), ] <- 1 - colSums(points[free, , drop = FALSE])
+    }
+  }
+  points
+}
+
+block_kinds <- function(block, columns, draws) {
+  if (block$support == "discrete") {
+    rep("discrete", length(columns))
+  } else if (block$kind %in% c("custom", "compiled")) {
+    column_kinds(draws(columns))
+  } else {
+    rep("continuous", length(columns))
+  }
+}
+
+#' The densities of a model, as far as they can be relied on
+#' @return A list that has the `kinds` of the blocks' densities, whether there
+#'   is a `joint` density, and any `doubt` about them, in words.
+#' @noRd
+trusted_densities <- function(model, derived, points, layout) {
+  state <- split(points[, ncol(points)], layout$owner)
+  doubt <- if (is.null(model$checked)) check_failure(model, state)
+  bound <- bind_model(model)
+  kinds <- vapply(model$blocks, density_kind, "", USE.NAMES = FALSE)
+  if (!is.null(doubt)) {
+    kinds[] <- "none"
+  }
+  given <- length(model$log_joint$code) > 0
+  roles <- list(
+    derived = unname(derived),
+    collapsed = integer(),
+    guarded = integer(),
+    reference = if (given) numeric() else points[, ncol(points)]
+  )
+  densities <- list(
+    model = model,
+    bound = bound,
+    layout = layout,
+    kinds = kinds,
+    roles = roles,
+    costs = density_costs(bound$description, model),
+    doubt = doubt
+  )
+  densities$kinds[misses_constant(densities, state)] <- "unnormalised"
+  known <- given || all(kinds != "none" | seq_along(kinds) %in% derived)
+  # Ratios of conditionals fail where the blocks bound each other.
+  probes <- round(seq(1, ncol(points), length.out = 100))
+  densities$joint <- known &&
+    all(is.finite(log_density_at(densities, roles, points, probes)))
+  densities
+}
+
+check_failure <- function(model, state) {
+  tryCatch(
+    {
+      check_conditionals(model, state)
+      NULL
+    },
+    hgibbs_error = function(e) {
+      "The conditionals fail the check, as a collapsed sampler's do"
+    }
+  )
+}
+
+#' The blocks whose own `log_density` does not integrate to one
+#'
+#' The check compares ratios, so it cannot see a constant that was left out.
+#' @noRd
+misses_constant <- function(densities, state) {
+  blocks <- densities$model$blocks
+  own <- vapply(blocks, function(x) x$kind %in% c("custom", "compiled"), NA)
+  suspects <- which(own & densities$kinds == "normalised")
+  missing <- Filter(function(b) is_unnormalised(densities, b, state), suspects)
+  if (length(missing) > 0) {
+    warn(
+      "The `log_density` of ",
+      enumerate(names(missing)),
+      " does not integrate to one. It is used only up to a constant."
+    )
+  }
+  missing
+}
+
+is_unnormalised <- function(densities, b, state) {
+  bound <- densities$bound
+  free <- free_elements(densities$model$blocks[[b]])
+  cuts <- cut_draws(min(max(256, 16 * length(free)), 2048))
+  values <- do.call(
+    cbind,
+    lapply(cuts$fold, function(fold) {
+      report_failures(
+        bound,
+        draw_block(bound$handle, b, state, new_chain(NULL)$rng)
+      )
+    })
+  )
+  x <- t(values[free, , drop = FALSE])
+  whole <- apply(x, 2, is_count)
+  proposal <- fit_proposal(x, x[, 0], cuts$fold, whole)
+  if (is.null(proposal) || !all(whole | column_kinds(x) == "continuous")) {
+    return(FALSE)
+  }
+  drawn <- lapply(seq_len(fold_count), function(f) {
+    propose(proposal, x[cuts$fold == f, 0], f, 1)
+  })
+  columns <- which(densities$layout$block == b)
+  point <- unlist(state)
+  log_density <- function(x) {
+    points <- place_values(densities$model, densities$layout, point, columns, x)
+    values <- points[densities$layout$owner == b, , drop = FALSE]
+    conditionals_at(densities, b, as.matrix(point), 1, values)
+  }
+  others <- unless_refused(unlist(lapply(drawn, function(x) {
+    log_density(x$values) - x$log_density
+  })))
+  if (length(others) == 1) {
+    return(FALSE)
+  }
+  own <- c(log_density(x)) - proposal$log_density
+  found <- point_estimate(bridge(own, matrix(others), cuts$batch))
+  isTRUE(abs(found[1]) > 0.05 + 6 * found[2])
+}
+
+#' The rough seconds that each block's `arguments` and `density` take, and the
+#' `joint` density
+#' @noRd
+density_costs <- function(description, model) {
+  captured <- lapply(c(model$blocks, list(model$log_joint)), `[[`, "env")
+  reached <- c(model$data, lapply(unique(captured), as.list))
+  data <- sum(rapply(reached, length, c("numeric", "integer", "matrix")))
+  of_program <- function(program) {
+    sizes <- vapply(program$instructions, function(x) length(x$value), 1)
+    in_r <- vapply(program$instructions, function(x) x$operation == "r", NA)
+    1e-9 *
+      (length(sizes) * (20 + 3 * max(sizes, 0)) + sum(in_r) * (2000 + 2 * data))
+  }
+  of_density <- function(block) {
+    size <- length(block$shape)
+    dense <- startsWith(block$kind, "multi_normal") * size^2
+    of_program(block$density) + 1e-9 * (30 + 35 * size + dense)
+  }
+  blocks <- description$blocks
+  arguments <- vapply(blocks, function(x) of_program(x$arguments), 1)
+  density <- vapply(blocks, of_density, 1)
+  joint <- if (length(model$log_joint$code) > 0) {
+    2 * of_program(description$log_joint)
+  } else {
+    sum(arguments, 2 * density)
+  }
+  list(arguments = 1e-7 + arguments, density = density, joint = 1e-7 + joint)
+}
+
+#' Call C++ on points that may lie outside the support, where R may warn
+#' @noRd
+quietly_in <- function(densities, code) {
+  suppressWarnings(report_failures(densities$bound, code))
+}
+
+log_density_at <- function(
+  densities,
+  roles,
+  points,
+  rows,
+  places = integer(),
+  values = matrix(0, length(rows), 0)
+) {
+  handle <- densities$bound$handle
+  quietly_in(
+    densities,
+    blocks_log_density(handle, roles, points, rows, places, t(values))
+  )
+}
+
+conditionals_at <- function(densities, b, points, rows, values) {
+  handle <- densities$bound$handle
+  found <- quietly_in(
+    densities,
+    blocks_conditionals(handle, densities$roles, b, points, rows, values)
+  )
+  replace(found, is.na(found), -Inf)
+}
+
+#' The conditional of some columns, if they are a block and it is normalised
+#' @return A list of `own(rows)`, its log density at some draws; `across(at,
+#'   rows, donors)`, the same at some points given each of some draws, as a
+#'   matrix; and the `cost` of being given a draw, and of a density.
+#' @noRd
+gibbs_conditional <- function(densities, points, columns) {
+  layout <- densities$layout
+  b <- layout$block[columns[1]]
+  whole <- identical(which(layout$block == b), columns)
+  if (!whole || densities$kinds[b] != "normalised") {
+    return(NULL)
+  }
+  handle <- densities$bound$handle
+  list(
+    own = function(rows) {
+      quietly_in(
+        densities,
+        blocks_own_conditional(handle, densities$roles, b, points, rows)
+      )
+    },
+    across = function(at, rows, donors) {
+      values <- at[layout$owner == b, rows, drop = FALSE]
+      conditionals_at(densities, b, points, donors, values)
+    },
+    cost = c(densities$costs$arguments[b], densities$costs$density[b] + 2e-8)
+  )
+}
+
+gibbs_integral <- function(densities, target, kept) {
+  layout <- densities$layout
+  roles <- densities$roles
+  roles$collapsed <- collapsed_blocks(densities, target, kept)
+  free <- setdiff(
+    target$modelled,
+    c(kept, which(layout$block %in% roles$collapsed))
+  )
+  whole <- vapply(free, function(j) is_count(target$draws(j)), NA)
+  if (!all(whole | target$kinds[free] == "continuous")) {
+    return(NULL)
+  }
+  guarded <- guarded_blocks(densities, unique(layout$block[free]))
+  used <- c(roles$collapsed, guarded)
+  costs <- densities$costs
+  cost <- costs$joint + sum(costs$arguments[used], costs$density[used])
+  columns_of <- function(points, j) t(points[layout$place[j], , drop = FALSE])
+  list(
+    free = function(points) columns_of(points, free),
+    whole = whole,
+    given = function(points) {
+      x <- columns_of(points, kept)
+      summaries <- group_summaries(x, layout$block[kept])
+      if (length(kept) > ncol(target$points) / 20) {
+        summaries
+      } else {
+        cbind(summaries, x)
+      }
+    },
+    evaluate = function(points, rows, values) {
+      # A draw needs no guard, but a point that the user chose does.
+      chosen <- if (!identical(points, target$points)) layout$block[kept]
+      roles$guarded <- guarded_blocks(densities, unique(as.integer(chosen)))
+      if (is.null(values)) {
+        return(log_density_at(densities, roles, points, rows))
+      }
+      roles$guarded <- union(roles$guarded, guarded)
+      log_density_at(densities, roles, points, rows, layout$place[free], values)
+    },
+    exact = length(free) == 0,
+    cost = c(length(free) == 0, length(free) > 0) * cost / c(2, 1)
+  )
+}
+
+#' Blocks that their own conditionals can integrate out: the hardest to propose
+#' first, and then any that depend on none so far
+#' @noRd
+collapsed_blocks <- function(densities, target, kept) {
+  block <- densities$layout$block
+  able <- setdiff(which(densities$kinds == "normalised"), block[kept])
+  hardness <- c(continuous = 1, discrete = 3, constant = 1, mixed = 1e6)
+  burden <- vapply(able, function(b) sum(hardness[target$kinds[block == b]]), 1)
+  links <- matrix(unlist(linked_pairs(densities$model, able)) %||% 0[0], 2)
+  chosen <- integer()
+  for (b in able[order(-burden)]) {
+    linked <- c(links[1, links[2, ] == b], links[2, links[1, ] == b])
+    chosen <- c(chosen, if (!any(linked %in% chosen)) b)
+  }
+  chosen
+}
+
+# Ratios of conditionals vanish outside the support with no help.
+guarded_blocks <- function(densities, positions) {
+  unbounded <- function(block) {
+    limits <- unname(block$arguments[c("lower", "upper")])
+    block$label == "multi_normal" ||
+      (block$kind %in%
+        c("normal", "slice") &&
+        identical(limits, list(-Inf, Inf)))
+  }
+  if (length(densities$roles$reference) > 0) {
+    return(integer())
+  }
+  positions <- positions[densities$kinds[positions] != "none"]
+  positions[!vapply(densities$model$blocks[positions], unbounded, NA)]
+}
