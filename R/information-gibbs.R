@@ -99,7 +99,7 @@ block_kinds <- function(block, columns, draws) {
   if (block$support == "discrete") {
     rep("discrete", length(columns))
   } else if (block$kind %in% c("custom", "compiled")) {
-    column_kinds(draws(columns))
+    support_kinds(draws(columns))
   } else {
     rep("continuous", length(columns))
   }
@@ -189,7 +189,7 @@ is_unnormalised <- function(densities, b, state) {
   x <- t(values[free, , drop = FALSE])
   whole <- apply(x, 2, is_count)
   proposal <- fit_proposal(x, x[, 0], cuts$fold, whole)
-  if (is.null(proposal) || !all(whole | column_kinds(x) == "continuous")) {
+  if (is.null(proposal) || !all(whole | support_kinds(x) == "continuous")) {
     return(FALSE)
   }
   drawn <- lapply(seq_len(fold_count), function(f) {

@@ -87,19 +87,19 @@ chains_target <- function(fit, most) {
   variables <- variable_names(names)
   list(
     names = names,
-    kinds = column_kinds(x),
+    kinds = support_kinds(x),
     blocks = split(seq_along(names), factor(variables, unique(variables))),
     draws = function(columns) x[, columns, drop = FALSE],
     cuts = cut_draws(nrow(x))
   )
 }
 
-column_kinds <- function(x) {
-  vapply(seq_len(ncol(x)), function(j) column_kind(x[, j]), "")
+support_kinds <- function(x) {
+  vapply(seq_len(ncol(x)), function(j) support_kind(x[, j]), "")
 }
 
 # A refused Metropolis step repeats a value; only a point mass returns to it.
-column_kind <- function(x) {
+support_kind <- function(x) {
   visits <- x[c(TRUE, diff(x) != 0)]
   if (length(visits) == 1) {
     return("constant")
