@@ -45,6 +45,10 @@ glmm_plan <- function(design) {
     .Call(`_hgibbs_glmm_plan`, design)
 }
 
+glmm_pilot <- function(model, design, start, cores, most_lanes) {
+    .Call(`_hgibbs_glmm_pilot`, model, design, start, cores, most_lanes)
+}
+
 glmm_advance <- function(model, design, chains, run, most_lanes) {
     .Call(`_hgibbs_glmm_advance`, model, design, chains, run, most_lanes)
 }

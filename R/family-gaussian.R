@@ -1,12 +1,29 @@
-# The Gaussian response.
+# Gaussian and Student responses.
 
 gaussian_family <- function() {
   list(
     links = "identity",
     response = gaussian_response,
     scales = gaussian_scales,
-    parameters = sigma_parameter
+    parameters = sigma_parameter,
+    rows = gaussian_rows
   )
+}
+
+student_family <- function() {
+  family <- gaussian_family()
+  family$parameters <- function(response, scales) {
+    c(sigma_parameter(response, scales), list(nu = unitless_parameter("nu")))
+  }
+  family$rows <- function(model, response, predictor) {
+    multiplier <- if (model$prior_only) 0 * predictor
+    model$prior_only <- FALSE
+    c(
+      gaussian_rows(model, response, predictor),
+      list(multiplier = multiplier, offset = 0 * predictor)
+    )
+  }
+  family
 }
 
 gaussian_response <- function(frame) {
@@ -28,12 +45,14 @@ gaussian_response <- function(frame) {
 #' @param offset A numeric vector, or zero.
 #' @param fixed A list from `build_matrix()`.
 #' @param prior_only `TRUE` or `FALSE`.
+#' @param link A string.
 #' @return A list of `origin`, the coefficients at the centre of their default
-#'   prior; `spread`, the scale of default priors; `fit`, a rough estimate of
-#'   the whitened coefficients about `origin`, and `error`, its standard error;
-#'   and `unit`, the linear predictor's value when the sampler's is one.
+#'   prior; `spread` and `group_spread`, the scales of default priors on
+#'   coefficients and on sds; `fit`, a rough estimate of the whitened
+#'   coefficients about `origin`, and `error`, its standard error; and `unit`,
+#'   the linear predictor's value when the sampler's is one.
 #' @noRd
-gaussian_scales <- function(response, offset, fixed, prior_only) {
+gaussian_scales <- function(response, offset, fixed, prior_only, link) {
   y <- response$y - offset
   white <- in_basis(fixed$x, fixed$basis)
   origin <- mean(y) * constant_coefficients(fixed, white)
@@ -55,6 +74,7 @@ gaussian_scales <- function(response, offset, fixed, prior_only) {
   list(
     origin = origin,
     spread = spread,
+    group_spread = spread,
     fit = fit,
     unit = unit,
     error = if (prior_only) Inf else unit / sqrt(length(y)),
@@ -107,7 +127,7 @@ sigma_parameter <- function(response, scales) {
   }
   root_weight <- sqrt(mean(response$weights %||% 1))
   list(
-    sigma = list(
+    sigma = family_parameter(
       unit = scales$unit * root_weight,
       default = default_sd_prior(scales$weighted_spread * root_weight)
     )

@@ -1,13 +1,77 @@
-# Response distributions. A family is a list of:
+# Response distributions. Their densities are in src/family. Here, a family is a
+# list of:
 #   links       the links that it takes, its default first
-#   response    function(frame): the checked response, a list of `y` and
-#               `weights`
-#   scales      function(response, offset, fixed, prior_only): see
+#   response    function(frame): the checked response, a list of `y`, `name`,
+#               and the `weights` and `multiplier` of src/family/family.h; and
+#               `counts`, how many observations each row stands for. NULL is
+#               all ones.
+#   scales      function(response, offset, fixed, prior_only, link): see
 #               the Gaussian's
-#   parameters  function(response, scales): for each parameter of its own, a
-#               list of `unit` and `default`, a prior
+#   parameters  function(response, scales): a `family_parameter()` for each of
+#               its own
+#   rows        function(model, response, predictor): see the Gaussian's
 
-families <- function() list(gaussian = gaussian_family())
+families <- function() {
+  list(
+    gaussian = gaussian_family(),
+    student = student_family(),
+    binomial = binomial_family(),
+    poisson = count_family(),
+    negbinomial = count_family("shape"),
+    zero_inflated_poisson = count_family("zi"),
+    zero_inflated_negbinomial = count_family(c("shape", "zi")),
+    Gamma = gamma_family(),
+    cumulative = cumulative_family()
+  )
+}
+
+#' A response distribution
+#'
+#' [gibbs_glmm()] takes these as its `family`. It also takes their names, and
+#' R's and brms's own objects for them. Every likelihood is exact, and none has
+#' a hidden residual.
+#'
+#' | name | links, default first | its own columns |
+#' | --- | --- | --- |
+#' | `"gaussian"` | identity | `sigma` |
+#' | `"student"` | identity | `sigma`, `nu` (above 1) |
+#' | `"binomial"` | logit, probit, cloglog | |
+#' | `"poisson"` | log | |
+#' | `"negbinomial"` | log | `shape` |
+#' | `"zero_inflated_poisson"` | log | `zi` |
+#' | `"zero_inflated_negbinomial"` | log | `shape`, `zi` |
+#' | `"Gamma"` | log | `shape` |
+#' | `"cumulative"` | logit, probit | thresholds, `b_Intercept[k]` |
+#'
+#' The parameterisations are brms's. With mean `m`, a negative binomial has
+#' variance `m + m^2 / shape`, and a Gamma `m^2 / shape`. `zi` is the
+#' probability of an extra zero. An ordinal response has
+#' `P(y <= k) = F(b_Intercept[k] - eta)`, and `eta` has no intercept.
+#'
+#' @section Responses:
+#' * Binomial: 0 and 1, logical, two labels (the second level is a success),
+#'   `cbind(successes, failures)`, or a proportion with its trials in `weights`.
+#' * Ordinal: a factor, whose levels all count, used or not; or numbers, whose
+#'   distinct values are the categories. The limit is 100 categories.
+#' * Counts and trials are whole numbers, up to 1e12.
+#'
+#' `weights` are precisions for the Gaussian, Student and Gamma, as in [glm()].
+#' Where they are not trials, they otherwise multiply a row's log likelihood.
+#'
+#' @param name A string from the table.
+#' @param link A string, or `NULL` for the default.
+#' @return A list of class `family`, with `family` and `link`.
+#' @examples
+#' gibbs_glmm(breaks ~ wool + (1 | tension), warpbreaks,
+#'   family = gibbs_family("negbinomial"), seed = 1
+#' )
+#' @export
+gibbs_family <- function(name, link = NULL) {
+  resolve_family(list(
+    family = refuse_on_error(name),
+    link = refuse_on_error(link)
+  ))
+}
 
 #' The name and link of whatever the user gave as `family`
 #' @return A list of class "family", with `family` and `link`.
@@ -22,8 +86,86 @@ resolve_family <- function(family) {
   if (!is.list(family) || !is_string(family[["family"]])) {
     refuse("`family` must be a family object, function or name.")
   }
-  name <- check_choice(family[["family"]], "family", names(families()))
-  links <- families()[[name]]$links
+  if (!identical(family[["threshold"]] %||% "flexible", "flexible")) {
+    refuse("An ordinal `family` must have flexible thresholds.")
+  }
+  name <- family[["family"]]
+  name <- switch(name, gamma = "Gamma", bernoulli = "binomial", name) # brms's
+  known <- families()
+  links <- known[[check_choice(name, "family", names(known))]]$links
   link <- check_choice(family[["link"]] %||% links[1], "link", links)
   structure(list(family = name, link = link), class = "family")
 }
+
+#' A parameter of a response distribution
+#' @param default A prior.
+#' @param range A string: "positive", "above_one" or "probability".
+#' @param unit A number: its value when the sampler's is one.
+#' @noRd
+family_parameter <- function(default, range = "positive", unit = 1) {
+  list(default = default, range = range, unit = unit)
+}
+
+#' A family whose linear predictor has no units
+#' @param centre A function of the response, the offset and the link's name: the
+#'   intercept that fits the response as a whole.
+#' @param own A character vector: the names of its parameters.
+#' @noRd
+link_family <- function(links, response, centre, own = character()) {
+  list(
+    links = links,
+    response = function(frame) {
+      if (!is.null(frame[["(se)"]])) {
+        refuse("`se` is for the Gaussian and Student families only.")
+      }
+      c(response(frame), name = names(frame)[1])
+    },
+    scales = function(response, offset, fixed, prior_only, link) {
+      link_scales(centre(response, offset, link), fixed, prior_only)
+    },
+    parameters = function(response, scales) {
+      sapply(own, unitless_parameter, simplify = FALSE)
+    },
+    rows = link_rows
+  )
+}
+
+link_scales <- function(intercept, fixed, prior_only) {
+  list(
+    origin = intercept * constant_coefficients(fixed, fixed$x %*% fixed$basis),
+    spread = 1,
+    group_spread = 2.5,
+    fit = numeric(ncol(fixed$x)),
+    unit = 1,
+    error = if (prior_only) Inf else 0.1
+  )
+}
+
+unitless_parameter <- function(name) {
+  switch(
+    name,
+    shape = family_parameter(prior_inv_gamma(0.4, 0.3)),
+    nu = family_parameter(prior_gamma(2, 0.1), "above_one"),
+    zi = family_parameter(prior_beta(1, 1), "probability")
+  )
+}
+
+link_rows <- function(model, response, predictor) {
+  list(
+    response = response$y,
+    weights = response$weights,
+    multiplier = if (model$prior_only) 0 * predictor else response$multiplier,
+    offset = predictor
+  )
+}
+
+#' The weights of a frame, as multipliers of the log likelihood
+#' @noRd
+repeated_rows <- function(frame) {
+  multiplier <- positive_column(frame, "(weights)")
+  list(multiplier = multiplier, counts = multiplier)
+}
+
+#' The mean of `x` over observations, where each row stands for `counts`
+#' @noRd
+counted_mean <- function(x, counts) mean(x * relative_weights(counts))

@@ -45,7 +45,12 @@ model_frame <- function(terms, data, row_arguments, na_action) {
     list(data)
   )
   check_subset(values$subset, data)
-  keep_rows <- function(frame) drop_missing(drop_weightless(frame), na_action)
+  response <- NULL # as it is before its unused levels are dropped
+  keep_rows <- function(frame) {
+    frame <- drop_missing(drop_weightless(frame), na_action)
+    response <<- frame[[1]]
+    frame
+  }
   call <- as.call(c(
     quote(stats::model.frame),
     quote(terms),
@@ -60,6 +65,9 @@ model_frame <- function(terms, data, row_arguments, na_action) {
       "No rows are left to fit, after `subset`, missing values and zero ",
       "weights."
     )
+  }
+  if (is.factor(response)) {
+    frame[[1]] <- response
   }
   frame
 }

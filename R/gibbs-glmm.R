@@ -37,14 +37,15 @@
 #' @param formula A formula with a response, in lme4's grammar.
 #' @param data A data frame. Variables that it lacks are looked for where the
 #'   formula was written.
-#' @param family A family object, function or name: `gaussian()`.
+#' @param family A family object, function or name, such as `binomial()` or
+#'   `"negbinomial"`; see [gibbs_family()].
 #' @param prior A named list of [priors]. A name is a column, `sd_<group>`,
 #'   `cor_<group>` or a class (`b`, `sd`, `cor`), and the most specific wins.
 #'   `b` covers every coefficient but the intercept. See [priors_used()] for the
 #'   defaults.
-#' @param weights A numeric vector, looked for in `data` first. Row `i` has
-#'   residual variance `sigma^2 / weights[i]`, and zero drops it. These are not
-#'   survey weights.
+#' @param weights A numeric vector, looked for in `data` first. A Gaussian row
+#'   has residual variance `sigma^2 / weights[i]`; for other families, see
+#'   [gibbs_family()]. Zero drops the row. These are not survey weights.
 #' @param offset A numeric vector, looked for in `data` first, that is added to
 #'   the linear predictor along with any `offset()` in the formula.
 #' @param subset A logical or index vector, looked for in `data` first: the rows
@@ -52,8 +53,8 @@
 #' @param na.action A function, or its name, for rows with missing values. The
 #'   default drops them, and a message gives their count.
 #' @param se A numeric vector, looked for in `data` first: each row's known
-#'   standard error, as in a meta-analysis. There is then no `sigma`. It cannot
-#'   be combined with `weights`.
+#'   standard error, as in a meta-analysis. There is then no `sigma`. It is for
+#'   the Gaussian and Student families, and cannot be combined with `weights`.
 #' @param cov `NULL`. The name is reserved for known covariances among levels.
 #' @param prior_only `TRUE` or `FALSE`: ignore the likelihood? Default priors
 #'   still take their scale from the data.
@@ -136,7 +137,7 @@ gibbs_glmm <- function(
     specify_glmm(list(
       formula = formula,
       data = data,
-      family = resolve_family(family),
+      family = resolve_family(refuse_on_error(family)),
       prior = prior,
       row_arguments = Filter(length, by_row),
       na_action = resolve_na_action(na.action),
@@ -157,6 +158,7 @@ resolve_na_action <- function(action) {
 }
 
 sample_glmm <- function(model, init, seed, settings) {
+  model$pilot <- fit_stand_in(model, settings$cores)
   start <- function(init) glmm_start(model, init)
   fit <- run_chains(model, start, init, seed, settings, "hgibbs_glmm")
   attr(fit, "hgibbs")$model$design <- NULL

@@ -9,14 +9,14 @@ glmm_design <- function(model, x = NULL) {
   coefficients <- model$coefficients
   x <- x %||% rebuild_matrix(coefficients$recipe, frame)
   predictor <- frame_offset(frame) + drop(x %*% coefficients$centre)
-  response <- families()[[model$family$family]]$response(frame)
+  family <- families()[[model$family$family]]
   factors <- c(
     list(design_factor(in_basis(x, coefficients$basis / model$unit), 1, NULL)),
     lapply(seq_along(model$groups), group_design, model)
   )
   c(
     list(rows = nrow(frame), factors = factors),
-    gaussian_rows(model, response, predictor)
+    family$rows(model, suppressMessages(family$response(frame)), predictor)
   )
 }
 
@@ -44,6 +44,18 @@ most_lanes <- function() {
   lanes <- c(baseline = 2, avx2 = 4, avx512 = 8)
   chosen <- getOption("hgibbs.simd", "avx512")
   lanes[[check_choice(chosen, "hgibbs.simd", names(lanes))]]
+}
+
+#' The stand-in of src/glm/pilot.h; `NULL` for a Gaussian model, which is its own
+#' @param cores A whole number.
+#' @noRd
+fit_stand_in <- function(model, cores) {
+  if (model$family$family == "gaussian") {
+    return(NULL)
+  }
+  own <- length(model$coefficients$centre)
+  start <- state_at(model, numeric(own), numeric(length(model$columns) - own))
+  refuse_on_error(glmm_pilot(model, model$design, start, cores, most_lanes()))
 }
 
 #' @rawNamespace S3method(advance_model, hgibbs_glmm_model, advance_glmm)

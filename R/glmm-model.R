@@ -23,12 +23,14 @@ specify_glmm <- function(arguments) {
     most_coefficients,
     "the coefficients"
   )
-  terms <- group_terms(parts$bars, frame, names(groups))
+  fixed <- count_rows(fixed, response$counts)
+  terms <- group_terms(parts$bars, frame, names(groups), response$counts)
   scales <- family$scales(
     response,
     frame_offset(frame),
     fixed,
-    arguments$prior_only
+    arguments$prior_only,
+    arguments$family$link
   )
   own <- family$parameters(response, scales)
   if (!arguments$prior_only) {
@@ -45,9 +47,10 @@ specify_glmm <- function(arguments) {
       groups = groups,
       family = arguments$family,
       prior_only = arguments$prior_only,
-      unit = scales$unit
+      unit = scales$unit,
+      categories = response$categories
     ),
-    resolve_parameters(arguments$prior, fixed, terms, own, scales)
+    resolve_parameters(arguments$prior, fixed, terms, own, scales, response)
   )
   model$effect_count <- sum(effect_counts(model))
   require_glmm_memory(model)
@@ -73,12 +76,13 @@ checked_frame <- function(parts, arguments) {
 
 #' The covariance terms of some bars, in the order of their grouping factors
 #' @param groups A character vector: the names of those factors.
+#' @param counts As in `count_rows()`.
 #' @return A list of terms. Each has its `group`'s name and number (`factor`),
 #'   its columns' `recipe`, `labels`, `column_rms` and `whitening` basis, and
 #'   whether it is its group's only term (`alone`).
 #' @noRd
-group_terms <- function(bars, frame, groups) {
-  terms <- flatten(lapply(bars, bar_terms, frame))
+group_terms <- function(bars, frame, groups, counts) {
+  terms <- flatten(lapply(bars, bar_terms, frame, counts))
   factors <- match(vapply(terms, `[[`, "", "group"), groups)
   for (f in unique(factors)) {
     labels <- lapply(terms[factors == f], function(x) unique(x$labels))
@@ -88,7 +92,7 @@ group_terms <- function(bars, frame, groups) {
   Map(c, terms, factor = factors, alone = alone)[order(factors)]
 }
 
-bar_terms <- function(bar, frame) {
+bar_terms <- function(bar, frame, counts) {
   what <- paste0("the term for `", bar$group, "`")
   built <- build_matrix(
     bar$terms,
@@ -100,7 +104,8 @@ bar_terms <- function(bar, frame) {
   if (ncol(built$x) == 0) {
     refuse("No column is left in ", what, ".")
   }
-  sizes <- unname(column_rms(built$x))
+  built <- count_rows(built, counts)
+  sizes <- unname(column_rms(built$x * sqrt(relative_weights(counts))))
   all <- seq_along(sizes)
   lapply(if (bar$correlated) list(all) else all, function(j) {
     recipe <- built$recipe
@@ -113,6 +118,22 @@ bar_terms <- function(bar, frame) {
       whitening = built$basis %||% matrix(1 / sizes[j])
     )
   })
+}
+
+#' Whiten over observations and not rows, so that default priors are the same
+#' whether or not equal rows were merged
+#' @param built A list from `build_matrix()`.
+#' @param counts A numeric vector, or `NULL` if each row is one observation.
+#' @noRd
+count_rows <- function(built, counts) {
+  if (is.null(counts) || length(built$basis) == 0) {
+    return(built)
+  }
+  white <- built$x %*% built$basis * sqrt(counts / sum(counts))
+  root <- qr.R(qr(white, tol = 0))
+  built$basis <- built$basis %*%
+    backsolve(root * sign(diag(root)), diag(ncol(root)))
+  built
 }
 
 check_group_columns <- function(labels, group) {
@@ -141,13 +162,15 @@ check_group_columns <- function(labels, group) {
 #' @param prior The user's list.
 #' @param fixed A list from `build_matrix()`.
 #' @param terms A list from `group_terms()`.
-#' @param own,scales Lists from the family's `parameters()` and `scales()`.
+#' @param own,scales,response Lists from the family's `parameters()`, `scales()`
+#'   and `response()`.
 #' @noRd
-resolve_parameters <- function(prior, fixed, terms, own, scales) {
+resolve_parameters <- function(prior, fixed, terms, own, scales, response) {
   table <- parameter_table(
     as.character(colnames(fixed$x)),
     terms,
-    as.character(names(own))
+    as.character(names(own)),
+    length(response$categories)
   )
   if (length(table$name) == 0) {
     refuse("The model has no parameters.")
@@ -157,7 +180,11 @@ resolve_parameters <- function(prior, fixed, terms, own, scales) {
   select <- function(columns) lapply(matched, `[`, columns)
 
   b <- is_coefficient(table)
-  coefficients <- resolve_coefficients(fixed, used[b], table$name[b], scales)
+  ordinal <- if (!is.null(response$categories)) {
+    resolve_thresholds(response, fixed, used[b], table$name[b], scales)
+  }
+  coefficients <- ordinal$coefficients %||%
+    resolve_coefficients(fixed, used[b], table$name[b], scales)
   used[b] <- coefficients$used
   coefficients$used <- NULL
   for (i in seq_along(terms)) {
@@ -170,14 +197,15 @@ resolve_parameters <- function(prior, fixed, terms, own, scales) {
   for (name in names(own)) {
     column <- match(name, table$class)
     used[[column]] <- used[[column]] %||% own[[name]]$default
-    own[[name]] <- scalar_prior(used[[column]], name, own[[name]]$unit)
+    own[[name]] <- family_prior(used[[column]], name, own[[name]])
   }
   list(
     columns = table$name,
     table = table,
     coefficients = coefficients,
     terms = terms,
-    family_parameters = own,
+    family_parameters = ordinal$gaps %||% own,
+    anchor = ordinal$anchor,
     priors = list(used = used, given = !is.na(matched$rank))
   )
 }

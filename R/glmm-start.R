@@ -20,8 +20,9 @@ dispersed_values <- function(model) {
   disperse <- function(n) exp(stats::runif(n, -1.5, 0.5))
   values <- numeric(length(table$name))
   b <- model$coefficients
-  values[is_coefficient(table)] <-
-    b$centre + b$basis %*% stats::runif(length(b$centre), -1, 1)
+  width <- length(b$centre)
+  noise <- stats::runif(width, -1, 1) * min(1, 2 / sqrt(width))
+  coefficients <- drop(b$centre + b$basis %*% noise)
   for (i in seq_along(model$terms)) {
     basis <- model$terms[[i]]$basis
     root <- basis * rep(disperse(ncol(basis)), each = nrow(basis))
@@ -30,12 +31,34 @@ dispersed_values <- function(model) {
     values[term_columns(table, i, "cor")] <-
       tcrossprod(root / sds)[upper.tri(root)]
   }
-  units <- family_units(model)
-  values[match(names(units), table$class)] <- units * disperse(length(units))
+  own <- vapply(
+    model$family_parameters,
+    function(x) x$unit * ranges[[x$range]]$value(log(disperse(1))),
+    1
+  )
+  if (!is.null(model$anchor)) {
+    thresholds <- cumsum(c(0, own))
+    anchor <- thresholds[model$anchor$threshold] + coefficients[1]
+    coefficients <- c(thresholds - anchor, coefficients[-1])
+  }
+  values[is_coefficient(table)] <- coefficients
+  values[is_family_column(table)] <- own
   values
 }
 
-family_units <- function(model) vapply(model$family_parameters, `[[`, 1, "unit")
+# Between a family parameter and its coordinate: see src/glmm/model.h.
+ranges <- list(
+  positive = list(value = exp, coordinate = log),
+  above_one = list(value = function(x) 1 + exp(x), coordinate = function(x) {
+    log(x - 1)
+  }),
+  probability = list(
+    value = function(x) 1 / (1 + exp(-x)),
+    coordinate = function(x) log(x / (1 - x))
+  )
+)
+
+is_family_column <- function(table) table$term == 0 & !is_coefficient(table)
 
 apply_init <- function(values, init, table) {
   matched <- match_parameters(names(init), table, "init")
@@ -59,15 +82,31 @@ apply_init <- function(values, init, table) {
     wins <- matched$entry[covered] == i
     values[covered[wins]] <- rep_len(given, length(covered))[wins]
   }
-  positive <- !is_coefficient(table) & table$class != "cor"
-  if (any(values[positive] <= 0)) {
-    refuse(
-      "`init` for ",
-      enumerate(table$name[positive & values <= 0]),
-      " must be above zero."
-    )
-  }
+  check_start(values, table)
   values
+}
+
+check_start <- function(values, table) {
+  require_that <- function(holds, wanted) {
+    if (!all(holds)) {
+      refuse(
+        "`init` for ",
+        enumerate(table$name[!holds]),
+        " must be ",
+        wanted,
+        "."
+      )
+    }
+  }
+  class <- table$class
+  require_that(
+    values > 0 | is_coefficient(table) | class == "cor",
+    "above zero"
+  )
+  require_that(values > 1 | class != "nu", "above one")
+  require_that(values < 1 | class != "zi", "below one")
+  ordered <- !is.unsorted(values[class == "Intercept"], strictly = TRUE)
+  require_that(ordered | class != "Intercept", "increasing")
 }
 
 #' A chain's state, from reported values and with all group effects at zero
@@ -75,20 +114,41 @@ apply_init <- function(values, init, table) {
 #' @noRd
 glmm_state <- function(model, values) {
   b <- model$coefficients
-  centred <- values[is_coefficient(model$table)] - b$centre
-  units <- family_units(model)
+  coefficients <- values[is_coefficient(model$table)]
+  own <- values[is_family_column(model$table)]
+  if (!is.null(model$anchor)) {
+    first <- seq_len(length(model$categories) - 1)
+    own <- diff(coefficients[first])
+    coefficients <- c(
+      -coefficients[model$anchor$threshold],
+      coefficients[-first]
+    )
+  }
+  centred <- coefficients - b$centre
   coordinates <- c(
-    unlist(lapply(seq_along(model$terms), term_coordinates, model, values)),
-    log(values[match(names(units), model$table$class)] / units)
+    lapply(seq_along(model$terms), term_coordinates, model, values),
+    Map(
+      function(x, value) ranges[[x$range]]$coordinate(value / x$unit),
+      model$family_parameters,
+      own
+    )
   )
+  state_at(
+    model,
+    if (length(centred) > 0) solve(b$basis, centred, tol = 0) else centred,
+    unlist(coordinates)
+  )
+}
+
+#' The same, from numeric vectors in the sampler's basis
+#' @noRd
+state_at <- function(model, coefficients, coordinates) {
   c(
-    list(
-      if (length(centred) > 0) solve(b$basis, centred, tol = 0) else centred
-    ),
+    list(coefficients),
     lapply(effect_counts(model), numeric),
     list(
       as.double(coordinates),
-      rep(1, sum(is.finite(b$prior$df))),
+      rep(1, sum(is.finite(model$coefficients$prior$df))),
       rep(NaN, (length(model$groups) + 1)^2)
     )
   )

@@ -5,11 +5,23 @@
 #' @param coefficients A character vector: the model matrix's column names.
 #' @param terms A list of terms from `group_terms()`.
 #' @param family_parameters A character vector.
+#' @param categories A whole number: zero unless the response is ordinal.
 #' @return A list of equally long vectors: `name`; `class` ("Intercept", "b",
 #'   "sd", "cor" or a family parameter's name); `block`, such as "sd_Subject";
 #'   and `term`, the group term's number or zero.
 #' @noRd
-parameter_table <- function(coefficients, terms, family_parameters) {
+parameter_table <- function(
+  coefficients,
+  terms,
+  family_parameters,
+  categories = 0
+) {
+  labels <- plain_label(coefficients)
+  if (categories > 0) {
+    thresholds <- seq_len(categories - 1)
+    labels <- c(paste0("Intercept[", thresholds, "]"), labels[-1])
+    coefficients <- c(rep("(Intercept)", categories - 1), coefficients[-1])
+  }
   rows <- function(name, class, block = class, term = 0) {
     columns <- list(name = name, class = class, block = block, term = term)
     lapply(columns, rep_len, length(name))
@@ -23,7 +35,7 @@ parameter_table <- function(coefficients, terms, family_parameters) {
   }
   parts <- c(
     list(rows(
-      paste0("b_", plain_label(coefficients), recycle0 = TRUE),
+      paste0("b_", labels, recycle0 = TRUE),
       ifelse(coefficients == "(Intercept)", "Intercept", "b")
     )),
     term_rows("sd", identity),

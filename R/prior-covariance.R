@@ -23,7 +23,12 @@ resolve_term <- function(term, sds, cors, scales) {
   resolved <- if (any(is_wishart)) {
     inv_wishart_term(term, sds, cors, is_wishart, units)
   } else {
-    separate_term(sds, cors, units, scales$spread * row_norms(term$whitening))
+    separate_term(
+      sds,
+      cors,
+      units,
+      scales$group_spread * row_norms(term$whitening)
+    )
   }
   c(list(basis = diag(units, width)), resolved)
 }
@@ -32,11 +37,11 @@ log_multi_gamma <- function(x, width) {
   width * (width - 1) / 4 * log(pi) + sum(lgamma(x - (seq_len(width) - 1) / 2))
 }
 
-# The scale is such that the whole term's variance is about spread^2, however
-# many columns it has.
+# The scale is such that the whole term's variance is about group_spread^2,
+# however many columns it has.
 matrix_f_term <- function(whitening, scales, df = 3) {
   width <- nrow(whitening)
-  scale <- df * (scales$spread / scales$unit / width)^2
+  scale <- df * (scales$group_spread / scales$unit / width)^2
   log_constant <- log_multi_gamma(width + (df - 1) / 2, width) -
     log_multi_gamma(width / 2, width) -
     log_multi_gamma((df + width - 1) / 2, width) -

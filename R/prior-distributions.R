@@ -2,22 +2,25 @@
 #   line      a coefficient: its location, scale and degrees of freedom
 #   positive  a positive parameter: a shape in src/glmm/scalar_prior.cpp, that
 #             shape's parameters, and the log of its normalising constant
+#   probability  the same, for `zi`
+#   unsquared    the same, for `shape` or `nu`, where `positive` is on a square
 
 #' Prior distributions
 #'
 #' These go in the `prior` list of [gibbs_glmm()]. A prior is literal: it is on
 #' the reported column, in the data's own units, with no centring or scaling. On
-#' a positive parameter it is truncated at zero and renormalised.
+#' a positive parameter it is truncated at zero, or for `nu` at one, and
+#' renormalised. Priors on thresholds are renormalised for their order.
 #'
 #' | prior | can be put on |
 #' | --- | --- |
-#' | `prior_normal()` | any coefficient, sd or `sigma` |
+#' | `prior_normal()` | a coefficient, sd, `sigma`, `shape` or `nu` |
 #' | `prior_student_t()`, `prior_cauchy()` | the same |
-#' | `prior_exponential()`, `prior_gamma()` | an sd or `sigma` |
-#' | `prior_inv_gamma()` | an sd or `sigma`; the density is of its square |
+#' | `prior_exponential()`, `prior_gamma()` | an sd, `sigma`, `shape` or `nu` |
+#' | `prior_inv_gamma()` | the square of an sd or `sigma`; `shape`, `nu` |
 #' | `prior_lkj()` | a term's correlations |
 #' | `prior_inv_wishart()` | `sd_<group>`; the density is of its covariance |
-#' | `prior_beta()` | a probability |
+#' | `prior_beta()` | `zi` |
 #'
 #' @param mean,location A number: the centre.
 #' @param sd,rate,df,shape,shape1,shape2 A positive number.
@@ -142,6 +145,11 @@ prior_inv_gamma <- function(shape, scale) {
       "root_inv_gamma",
       c(shape, scale),
       log(2) + shape * log(scale) - lgamma(shape)
+    ),
+    unsquared = positive_shape(
+      "inv_gamma",
+      c(shape, scale),
+      shape * log(scale) - lgamma(shape)
     )
   )
 }
@@ -150,7 +158,15 @@ prior_inv_gamma <- function(shape, scale) {
 #' @export
 prior_beta <- function(shape1, shape2) {
   arguments <- prior_arguments()
-  new_prior("beta", arguments)
+  new_prior(
+    "beta",
+    arguments,
+    probability = positive_shape(
+      "beta",
+      c(shape1, shape2),
+      -lbeta(shape1, shape2)
+    )
+  )
 }
 
 #' @rdname priors

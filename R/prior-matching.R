@@ -27,7 +27,7 @@ match_priors <- function(prior, table) {
 
 #' One form of a prior, or a refusal if it does not suit the column
 #' @param prior An `hgibbs_prior`.
-#' @param form A string: "line" or "positive".
+#' @param form A string: "line", "positive" or "probability".
 #' @param column A string: the column's name.
 #' @noRd
 prior_form <- function(prior, form, column) {
@@ -50,6 +50,35 @@ refuse_prior <- function(prior, column) {
 #' @noRd
 scalar_prior <- function(prior, column, unit) {
   c(prior_form(prior, "positive", column), list(unit = unit))
+}
+
+#' The same for a family's own parameter
+#' @param parameter A list from `family_parameter()`.
+#' @noRd
+family_prior <- function(prior, column, parameter) {
+  form <- if (parameter$range == "probability") {
+    prior_form(prior, "probability", column)
+  } else if (column == "sigma") {
+    prior_form(prior, "positive", column)
+  } else {
+    prior$unsquared %||% prior_form(prior, "positive", column)
+  }
+  if (parameter$range == "above_one") {
+    form$log_constant <- form$log_constant - log_mass_above_one(form)
+  }
+  c(form, parameter[c("unit", "range")])
+}
+
+log_mass_above_one <- function(form) {
+  p <- form$parameters
+  above_zero <- function(f, z, ...) diff(f(z, ..., log.p = TRUE))
+  switch(
+    form$shape,
+    normal = above_zero(stats::pnorm, (p[1] - 0:1) / p[2]),
+    student_t = above_zero(stats::pt, (p[2] - 0:1) / p[3], p[1]),
+    gamma = stats::pgamma(1, p[1], p[2], lower.tail = FALSE, log.p = TRUE),
+    inv_gamma = stats::pgamma(1, p[1], p[2], log.p = TRUE)
+  )
 }
 
 default_sd_prior <- function(scale) prior_student_t(3, 0, scale)

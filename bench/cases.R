@@ -121,4 +121,143 @@ gaussian_cases <- list(
   }
 )
 
-cases <- gaussian_cases
+# The peers want a binary response as zeros and ones.
+with_binary <- function(data, column, success) {
+  data$y <- as.integer(data[[column]] == success)
+  data
+}
+
+binomial_and_poisson_cases <- list(
+  cbpp = function() {
+    case(
+      lme4::cbpp,
+      incidence ~ period,
+      list(herd = ~1),
+      "binomial",
+      trials = "size"
+    )
+  },
+  contraception = function() {
+    case(
+      with_binary(package_data("Contraception", "mlmRev"), "use", "Y"),
+      y ~ age + livch + urban,
+      list(district = ~urban),
+      "binomial"
+    )
+  },
+  verbagg = function() {
+    case(
+      with_binary(lme4::VerbAgg, "r2", "Y"),
+      y ~ Anger + Gender + btype + situ,
+      list(id = ~1, item = ~1),
+      "binomial",
+      draws = 2000,
+      skip = c("JAGS", "rstanarm")
+    )
+  },
+  guimmun = function() {
+    case(
+      with_binary(package_data("guImmun", "mlmRev"), "immun", "Y"),
+      y ~ kid2p + rural + pcInd81,
+      list(comm = ~1, mom = ~1),
+      "binomial"
+    )
+  },
+  grouseticks = function() {
+    case(
+      lme4::grouseticks,
+      TICKS ~ YEAR + cHEIGHT,
+      list(LOCATION = ~1, BROOD = ~1, INDEX = ~1),
+      "poisson"
+    )
+  },
+  epil = function() {
+    data <- MASS::epil
+    data$subject <- factor(data$subject)
+    data$obs <- factor(seq_len(nrow(data)))
+    case(
+      data,
+      y ~ lbase * trt + lage + V4,
+      list(subject = ~1, obs = ~1),
+      "poisson"
+    )
+  }
+)
+
+# A survey of 5,000, with the terms of a poststratification model.
+poll_design <- function(rows = 5000) {
+  set.seed(8)
+  pick <- function(levels, skew) {
+    factor(sample(levels, rows, TRUE, seq_len(levels)^-skew))
+  }
+  d <- data.frame(
+    state = pick(50, 0.7),
+    age = pick(6, 0),
+    educ = pick(5, 0.3),
+    eth = pick(4, 1.5),
+    income = pick(5, 0),
+    male = stats::rbinom(rows, 1, 0.5)
+  )
+  d$region <- factor(as.integer(d$state) %% 5)
+  d$age_educ <- interaction(d$age, d$educ, drop = TRUE)
+  d$educ_eth <- interaction(d$educ, d$eth, drop = TRUE)
+  d$state_eth <- interaction(d$state, d$eth, drop = TRUE)
+  sds <- c(
+    state = 0.3,
+    age = 0.3,
+    educ = 0.4,
+    eth = 0.7,
+    income = 0.1,
+    region = 0.2,
+    age_educ = 0.1,
+    educ_eth = 0.15,
+    state_eth = 0.1
+  )
+  effects <- Map(
+    function(g, sd) stats::rnorm(nlevels(g), 0, sd)[g],
+    d[names(sds)],
+    sds
+  )
+  d$y <- stats::rbinom(
+    rows,
+    1,
+    stats::plogis(0.3 * d$male + Reduce(`+`, effects))
+  )
+  case(
+    d,
+    y ~ male,
+    lapply(sds, function(x) ~1),
+    "binomial",
+    draws = 2000,
+    skip = c("JAGS", "rstanarm")
+  )
+}
+
+other_cases <- list(
+  owls = function() {
+    data <- package_data("Owls", "glmmTMB")
+    case(
+      data,
+      SiblingNegotiation ~ FoodTreatment * SexParent + logBroodSize,
+      list(Nest = ~1),
+      "negbinomial"
+    )
+  },
+  soup = function() {
+    data <- package_data("soup", "ordinal")
+    data$y <- as.integer(data$SURENESS)
+    case(data, y ~ PROD + DAY, list(RESP = ~1), "cumulative", draws = 1000)
+  },
+  oxboys = function() {
+    data <- as.data.frame(nlme::Oxboys)
+    data$Subject <- factor(data$Subject, ordered = FALSE)
+    case(data, height ~ age, list(Subject = ~age), "student")
+  },
+  salamanders = function() {
+    data <- package_data("Salamanders", "glmmTMB")
+    case(data, count ~ spp + mined, list(site = ~1), "zero_inflated_poisson")
+  },
+  poll = poll_design
+)
+
+cases <- c(gaussian_cases, binomial_and_poisson_cases, other_cases)

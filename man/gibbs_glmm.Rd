@@ -36,16 +36,17 @@ gibbs_glmm(
 \item{data}{A data frame. Variables that it lacks are looked for where the
 formula was written.}
 
-\item{family}{A family object, function or name: \code{gaussian()}.}
+\item{family}{A family object, function or name, such as \code{binomial()} or
+\code{"negbinomial"}; see \code{\link[=gibbs_family]{gibbs_family()}}.}
 
 \item{prior}{A named list of \link{priors}. A name is a column, \verb{sd_<group>},
 \verb{cor_<group>} or a class (\code{b}, \code{sd}, \code{cor}), and the most specific wins.
 \code{b} covers every coefficient but the intercept. See \code{\link[=priors_used]{priors_used()}} for the
 defaults.}
 
-\item{weights}{A numeric vector, looked for in \code{data} first. Row \code{i} has
-residual variance \code{sigma^2 / weights[i]}, and zero drops it. These are not
-survey weights.}
+\item{weights}{A numeric vector, looked for in \code{data} first. A Gaussian row
+has residual variance \code{sigma^2 / weights[i]}; for other families, see
+\code{\link[=gibbs_family]{gibbs_family()}}. Zero drops the row. These are not survey weights.}
 
 \item{offset}{A numeric vector, looked for in \code{data} first, that is added to
 the linear predictor along with any \code{offset()} in the formula.}
@@ -57,8 +58,8 @@ to fit.}
 default drops them, and a message gives their count.}
 
 \item{se}{A numeric vector, looked for in \code{data} first: each row's known
-standard error, as in a meta-analysis. There is then no \code{sigma}. It cannot
-be combined with \code{weights}.}
+standard error, as in a meta-analysis. There is then no \code{sigma}. It is for
+the Gaussian and Student families, and cannot be combined with \code{weights}.}
 
 \item{cov}{\code{NULL}. The name is reserved for known covariances among levels.}
 

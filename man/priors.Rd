@@ -49,18 +49,19 @@ An object of class \code{hgibbs_prior}.
 \description{
 These go in the \code{prior} list of \code{\link[=gibbs_glmm]{gibbs_glmm()}}. A prior is literal: it is on
 the reported column, in the data's own units, with no centring or scaling. On
-a positive parameter it is truncated at zero and renormalised.
+a positive parameter it is truncated at zero, or for \code{nu} at one, and
+renormalised. Priors on thresholds are renormalised for their order.
 }
 \details{
 \tabular{ll}{
    prior \tab can be put on \cr
-   \code{prior_normal()} \tab any coefficient, sd or \code{sigma} \cr
+   \code{prior_normal()} \tab a coefficient, sd, \code{sigma}, \code{shape} or \code{nu} \cr
    \code{prior_student_t()}, \code{prior_cauchy()} \tab the same \cr
-   \code{prior_exponential()}, \code{prior_gamma()} \tab an sd or \code{sigma} \cr
-   \code{prior_inv_gamma()} \tab an sd or \code{sigma}; the density is of its square \cr
+   \code{prior_exponential()}, \code{prior_gamma()} \tab an sd, \code{sigma}, \code{shape} or \code{nu} \cr
+   \code{prior_inv_gamma()} \tab the square of an sd or \code{sigma}; \code{shape}, \code{nu} \cr
    \code{prior_lkj()} \tab a term's correlations \cr
    \code{prior_inv_wishart()} \tab \verb{sd_<group>}; the density is of its covariance \cr
-   \code{prior_beta()} \tab a probability \cr
+   \code{prior_beta()} \tab \code{zi} \cr
 }
 }
 \examples{

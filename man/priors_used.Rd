@@ -43,6 +43,20 @@ that multiple of the identity (Mulder and Pericchi, 2018). It is the
 half-t's counterpart for matrices.
 }
 
+A Student response has the same, and \code{nu} is gamma(2, 0.1) above one. For the
+other families, whose linear predictor has no units:
+\itemize{
+\item \code{s} is 1 for coefficients, which are centred on the link of the mean
+response, and 2.5 for sds. Columns are whitened over observations, so
+merging rows into trials or weights changes nothing.
+\item \code{shape} is inverse gamma(0.4, 0.3), whose long tail lets a negative
+binomial be nearly Poisson. \code{zi} is uniform.
+\item The threshold nearest the median response has the intercept's prior. Each
+other is its neighbour on that side, and a half-t gap with 3 degrees of
+freedom and scale 2.5. Naming some thresholds gives the rest Student t
+priors with those numbers, about zero.
+}
+
 Naming any sd or correlation of a term puts all its priors on its reported
 columns. Its other sds are then half-t, and its correlations LKJ(1).
 }

@@ -135,6 +135,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// glmm_pilot
+Rcpp::List glmm_pilot(const Rcpp::List& model, const Rcpp::List& design, const Rcpp::List& start, int cores, int most_lanes);
+RcppExport SEXP _hgibbs_glmm_pilot(SEXP modelSEXP, SEXP designSEXP, SEXP startSEXP, SEXP coresSEXP, SEXP most_lanesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< int >::type cores(coresSEXP);
+    Rcpp::traits::input_parameter< int >::type most_lanes(most_lanesSEXP);
+    rcpp_result_gen = Rcpp::wrap(glmm_pilot(model, design, start, cores, most_lanes));
+    return rcpp_result_gen;
+END_RCPP
+}
 // glmm_advance
 Rcpp::List glmm_advance(const Rcpp::List& model, const Rcpp::List& design, const Rcpp::List& chains, const Rcpp::List& run, int most_lanes);
 RcppExport SEXP _hgibbs_glmm_advance(SEXP modelSEXP, SEXP designSEXP, SEXP chainsSEXP, SEXP runSEXP, SEXP most_lanesSEXP) {
@@ -307,6 +321,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_hgibbs_diagnose_columns", (DL_FUNC) &_hgibbs_diagnose_columns, 2},
     {"_hgibbs_family_rows", (DL_FUNC) &_hgibbs_family_rows, 6},
     {"_hgibbs_glmm_plan", (DL_FUNC) &_hgibbs_glmm_plan, 1},
+    {"_hgibbs_glmm_pilot", (DL_FUNC) &_hgibbs_glmm_pilot, 5},
     {"_hgibbs_glmm_advance", (DL_FUNC) &_hgibbs_glmm_advance, 5},
     {"_hgibbs_glmm_log_marginal", (DL_FUNC) &_hgibbs_glmm_log_marginal, 4},
     {"_hgibbs_blocks_log_density", (DL_FUNC) &_hgibbs_blocks_log_density, 6},

@@ -1,7 +1,9 @@
 // Hierarchical regression as R calls it.
 #include "bind_chains.h"
 #include "bind_model.h"
+#include "chain/threads.h"
 #include "gaussian/planner.h"
+#include "glm/pilot.h"
 #include "glmm/marginal_density.h"
 #include "glmm/sampler.h"
 
@@ -15,6 +17,20 @@ Rcpp::List glmm_plan(const Rcpp::List& design) {
                                       Rcpp::Named("staged") = group.staged));
   }
   return plan;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List glmm_pilot(const Rcpp::List& model, const Rcpp::List& design,
+                      const Rcpp::List& start, int cores, int most_lanes) {
+  const hgibbs::Model parsed = hgibbs::read_model(model, design);
+  const hgibbs::Crew crew(cores);
+  const hgibbs::Pilot pilot = hgibbs::run_pilot(
+      {parsed, hgibbs::simd::widest_kernels(most_lanes)},
+      hgibbs::read_plan(model["plan"]), Rcpp::as<hgibbs::State>(start),
+      Rcpp::checkUserInterrupt);
+  return Rcpp::List::create(Rcpp::Named("linear") = pilot.linear,
+                            Rcpp::Named("weights") = pilot.weights,
+                            Rcpp::Named("tuning") = pilot.tuning);
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -46,6 +46,30 @@ CovariancePrior read_covariance_prior(const List& prior) {
   return separate_prior(sds, prior["lkj"], log_constant);
 }
 
+SEXP optional_element(const List& list, const char* name) {
+  return list.containsElementNamed(name) ? SEXP(list[name]) : R_NilValue;
+}
+
+Range read_range(const std::string& name) {
+  if (name == "probability") return Range::kProbability;
+  return name == "above_one" ? Range::kAboveOne : Range::kPositive;
+}
+
+std::optional<Anchor> read_anchor(SEXP given) {
+  if (Rf_isNull(given)) return {};
+  const List anchor(given);
+  return Anchor{as<Index>(anchor["threshold"]) - 1, as<bool>(anchor["literal"]),
+                as<double>(anchor["log_constant"])};
+}
+
+std::optional<StandIn> read_stand_in(SEXP given) {
+  if (Rf_isNull(given)) return {};
+  const List pilot(given);
+  return StandIn{doubles_or_null(pilot["linear"]),
+                 doubles_or_null(pilot["weights"]),
+                 as<Values>(pilot["tuning"])};
+}
+
 void read_terms(const List& terms, Model& model) {
   std::vector<Index> columns_used(model.design.factors.size());
   for (const List term : terms) {
@@ -74,6 +98,7 @@ Design read_design(const List& design) {
 Model read_model(const List& model, const List& design) {
   const List coefficients = model["coefficients"];
   const List prior = coefficients["prior"];
+  const List family = model["family"];
   Model result{
       read_design(design),
       doubles_or_null(design["response"]),
@@ -84,12 +109,18 @@ Model read_model(const List& model, const List& design) {
                        read_vector(prior["location"]), as<Values>(prior["df"])),
       {},
       {},
-      0};
+      0,
+      as<std::string>(family["family"]),
+      as<std::string>(family["link"]),
+      doubles_or_null(optional_element(design, "multiplier")),
+      doubles_or_null(optional_element(design, "offset")),
+      read_anchor(optional_element(model, "anchor")),
+      read_stand_in(optional_element(model, "pilot"))};
   read_terms(model["terms"], result);
   for (const List parameter : as<List>(model["family_parameters"])) {
-    result.family_parameters.push_back({result.coordinate_count++,
-                                        as<double>(parameter["unit"]),
-                                        read_scalar_prior(parameter)});
+    result.family_parameters.push_back(
+        {result.coordinate_count++, as<double>(parameter["unit"]),
+         read_scalar_prior(parameter), read_range(parameter["range"])});
   }
   return result;
 }

@@ -19,7 +19,7 @@ struct Chances {
 
 struct Logit {
   static Chances chances(Vec eta) {
-    const Vec log_likelier = -log1p(exp(-abs(eta)));
+    const Vec log_likelier = -log1p_small(exp(-abs(eta)));
     return {log_likelier + min(eta, 0), log_likelier - max(eta, 0)};
   }
   static Vec probability(Vec eta) { return 1 / (1 + exp(-eta)); }
@@ -28,7 +28,7 @@ struct Logit {
 struct Probit {
   static Chances chances(Vec eta) {
     const Vec tail = log_normal_tail(abs(eta));
-    const Vec rest = log1p(-exp(tail));
+    const Vec rest = log1p_small(-exp(tail));
     return {eta < 0 ? tail : rest, eta < 0 ? rest : tail};
   }
   static Vec probability(Vec eta) {

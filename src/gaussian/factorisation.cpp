@@ -67,12 +67,9 @@ void Factorisation::eliminate_tiers(const EffectPrior& prior, double sigma) {
 }
 
 void Factorisation::from_standard(Effects& x) {
-  const Layout& layout = system_.layout;
-  const Index size = layout.border_size;
+  const Index size = system_.layout.border_size;
+  gather_border(x);
   auto border = as_vector(border_values_);
-  for (const Index f : system_.group.border) {
-    border.segment(system_.border_row(f), length(x[f])) = as_vector(x[f]);
-  }
   border = sigma_ * border + border_.col(size).head(size);
   solve_upper(border_.topLeftCorner(size, size), border.data());
   for (const Index f : system_.group.border) {
@@ -89,11 +86,49 @@ void Factorisation::from_standard(Effects& x) {
 
   pack(x, sigma_, values_.data());
   system_.kernels->substitute(elimination(), border.data(), size);
+  unpack(1, x);
+}
+
+void Factorisation::to_standard(Effects& x) {
+  const Index size = system_.layout.border_size;
+  gather_border(x);
+  auto border = as_vector(border_values_);
+  pack(x, 1, values_.data());
+  system_.kernels->standardise(elimination(), border.data(), size);
+  unpack(1 / sigma_, x);
+
+  for (const Index f : system_.group.border) {
+    if (f == kCoefficients) continue;
+    for (Index at = 0; at < length(x[f]); at += roots_[f].rows()) {
+      solve_lower(roots_[f], &border[system_.border_row(f) + at]);
+    }
+  }
+  for (const Index f : system_.group.border) {
+    Index row = system_.border_row(f);
+    for (double& z : x[f]) {
+      const Index rest = size - row;
+      z = (border_.col(row).segment(row, rest).dot(border.tail(rest)) -
+           border_(row, size)) /
+          sigma_;
+      ++row;
+    }
+  }
+}
+
+void Factorisation::gather_border(const Effects& x) {
+  for (const Index f : system_.group.border) {
+    std::copy(x[f].begin(), x[f].end(),
+              border_values_.begin() + system_.border_row(f));
+  }
+}
+
+void Factorisation::unpack(double scale, Effects& x) const {
+  const Layout& layout = system_.layout;
   for (Index t = 0; t < length(tiers_); ++t) {
     double* effect = x[system_.group.tiers[t]].data();
     for (const Index place : layout.places[t].value) {
       for (Index r = 0; r < tiers_[t].width; ++r) {
-        *effect++ = values_.data()[place + r * layout.lanes];
+        *effect++ = scale * values_.data()[place + r * layout.lanes];
       }
     }
   }

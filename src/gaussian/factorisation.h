@@ -34,6 +34,8 @@ class Factorisation {
   // Maps standard normals, in place, to a draw of x under the latest
   // factorisation. Factors outside the group are left alone.
   void from_standard(Effects& x);
+  // The inverse of that.
+  void to_standard(Effects& x);
 
  private:
   void eliminate_tiers(const EffectPrior& prior, double sigma);
@@ -42,6 +44,8 @@ class Factorisation {
   void apply_roots_to_border_columns();
   double add_border_prior(const CoefficientGaussian& coefficients);
   void pack(const Effects& x, double scale, double* packed) const;
+  void unpack(double scale, Effects& x) const;
+  void gather_border(const Effects& x);
 
   const GaussianSystem& system_;
   double sigma_ = 1;

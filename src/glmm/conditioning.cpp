@@ -40,6 +40,7 @@ const ResponseSums& Conditioning::apply(const ResponseSums& response,
       as_vector(sums_.linear[f]) -= as_vector(pulls_[k][f]);
     }
   }
+  if (data_.sigma == nullptr) return sums_;  // only sigma reads the squares
   sums_.squares = response.squares;
   for (const Index k : outside_) {
     sums_.squares -= 2 * dot(state[k], response.linear[k]);

@@ -13,6 +13,13 @@ GaussianData::GaussianData(const Model& source, const Plan& plan)
     rows += weight > 0 ? 1 : 0;
   }
   sums.linear = sum_by_level(model.design, weighted);
+  if (!model.family_parameters.empty()) sigma = model.family_parameters.data();
 }
+
+GaussianData::GaussianData(const Model& source, const Plan& plan,
+                           const double* weights, const Values& linear)
+    : model(source),
+      products(source.design, weights, plan),
+      sums{sum_by_level(model.design, linear)} {}
 
 }  // namespace hgibbs

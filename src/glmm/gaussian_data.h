@@ -16,9 +16,13 @@ struct ResponseSums {
 struct GaussianData {
   // Without a plan, the products serve any group.
   explicit GaussianData(const Model& source, const Plan& plan = {});
+  // For the log likelihood linear'eta - eta' diag(weights) eta / 2.
+  GaussianData(const Model& source, const Plan& plan, const double* weights,
+               const Values& linear);
 
   const Model& model;
-  CrossProducts products;  // C = Z'WZ
+  const FamilyParameter* sigma = nullptr;  // if there is none, it is one
+  CrossProducts products;                  // C = Z'WZ
   ResponseSums sums;
   double total_weight = 0;
   double rows = 0;  // of positive weight

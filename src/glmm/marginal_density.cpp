@@ -46,10 +46,10 @@ double MarginalDensity::operator()(const Values& coordinates) {
 
 double MarginalDensity::evaluate(const Values& coordinates) {
   double total = prior_.set_coordinates(coordinates);
-  for (const FamilyParameter& sigma : data_.model.family_parameters) {
-    const double log_sigma = coordinates[sigma.coordinate];
+  if (data_.sigma != nullptr) {
+    const double log_sigma = coordinates[data_.sigma->coordinate];
     sigma_ = std::exp(log_sigma);
-    total += sigma.prior.log_density(sigma_, log_sigma) +
+    total += data_.sigma->prior.log_density(sigma_, log_sigma) +
              (1 - data_.rows) * log_sigma;
   }
   cancellation_ = std::max(data_.sums.squares,
@@ -62,7 +62,11 @@ double MarginalDensity::evaluate(const Values& coordinates) {
 }
 
 void MarginalDensity::draw_effects(State& state) {
-  if ((*this)(state[data_.model.coordinates_block()]) == kLogZero) {
+  factorised_at(state[data_.model.coordinates_block()]).from_standard(state);
+}
+
+Factorisation& MarginalDensity::factorised_at(const Values& coordinates) {
+  if ((*this)(coordinates) == kLogZero) {
     throw Refusal(
         "The posterior density cannot be computed where a chain stands. Look "
         "for starting values or priors far from the scale of the data.");
@@ -73,7 +77,7 @@ void MarginalDensity::draw_effects(State& state) {
         "rounding. If the response is constant within groups, fit one row for "
         "each group.");
   }
-  factorisation_.from_standard(state);
+  return factorisation_;
 }
 
 }  // namespace hgibbs

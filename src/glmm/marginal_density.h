@@ -23,6 +23,8 @@ class MarginalDensity final : public LogDensity {
   // Replaces the standard normals in the group's blocks with effects, drawn
   // given the rest of the state.
   void draw_effects(State& state);
+  // For coordinates at which a chain stands.
+  Factorisation& factorised_at(const Values& coordinates);
 
  private:
   double evaluate(const Values& coordinates);

@@ -3,6 +3,9 @@
 #ifndef HGIBBS_GLMM_MODEL_H
 #define HGIBBS_GLMM_MODEL_H
 
+#include <optional>
+#include <string>
+
 #include "gaussian/design.h"
 #include "glmm/coefficient_prior.h"
 #include "glmm/covariance_prior.h"
@@ -20,12 +23,32 @@ struct Term {
   Index width() const { return basis.rows(); }
 };
 
-// A parameter of the response distribution, such as sigma. Its coordinate is
-// its logarithm.
+// A coordinate is the log of the distance from the lower end, or the logit.
+enum class Range { kPositive, kAboveOne, kProbability };
+
+// A parameter of the response distribution, such as sigma.
 struct FamilyParameter {
   Index coordinate;
   double unit;
   ScalarPrior prior;
+  Range range;
+};
+
+// An ordinal family's parameters are the gaps between its thresholds. The first
+// coefficient is minus one threshold, the anchor.
+struct Anchor {
+  Index threshold;
+  // Is each gap's prior not on the gap, but on the threshold at its far side?
+  bool literal;
+  double log_constant;  // for keeping the thresholds in order
+};
+
+// See glm/data.h. Row i has the log likelihood
+// linear[i] eta - weights[i] eta^2 / 2.
+struct StandIn {
+  const double* linear;
+  const double* weights;
+  Values tuning;  // that suits it, for chains to begin with; may be empty
 };
 
 struct Model {
@@ -39,6 +62,13 @@ struct Model {
   std::vector<Term> terms;
   std::vector<FamilyParameter> family_parameters;
   Index coordinate_count;
+  // The rest is for families other than the Gaussian.
+  std::string family;
+  std::string link;
+  const double* multiplier;  // null if all are one
+  const double* offset;      // the linear predictor where all effects are zero
+  std::optional<Anchor> anchor;
+  std::optional<StandIn> stand_in;
 
   std::vector<Index> coordinates_of(const std::vector<Index>& factors) const {
     std::vector<Index> chosen;

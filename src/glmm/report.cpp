@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "glmm/family_parameters.h"
+
 namespace hgibbs {
 namespace {
 
@@ -49,12 +51,14 @@ double* report_effects(const Term& term, const Factor& factor,
 
 void report_draw(const Model& model, const State& state, Draw& draw) {
   const Index width = model.coefficient_centre.size();
-  as_vector(draw.columns).head(width) =
+  // Thresholds take the intercept's place.
+  const Index gaps = model.anchor ? length(model.family_parameters) : 0;
+  as_vector(draw.columns).segment(gaps, width) =
       model.coefficient_centre +
       model.coefficient_basis.lazyProduct(as_vector(state[kCoefficients]));
 
   const Values& coordinates = state[model.coordinates_block()];
-  double* sds = draw.columns.data() + width;
+  double* sds = draw.columns.data() + gaps + width;
   double* rest = sds;
   for (const Term& term : model.terms) rest += term.width();
   double* effects = draw.effects.data();
@@ -63,8 +67,15 @@ void report_draw(const Model& model, const State& state, Draw& draw) {
     effects = report_effects(term, model.design.factors[term.factor],
                              state[term.factor], effects);
   }
+  if (model.anchor) {
+    const double intercept = draw.columns[gaps];
+    family_values(model, coordinates, draw.columns.data());
+    as_vector(draw.columns).head(gaps + 1).array() -= intercept;
+    return;
+  }
+  family_values(model, coordinates, rest);
   for (const FamilyParameter& parameter : model.family_parameters) {
-    *rest++ = parameter.unit * std::exp(coordinates[parameter.coordinate]);
+    *rest++ *= parameter.unit;
   }
 }
 

@@ -1,5 +1,6 @@
 #include "glmm/sampler.h"
 
+#include "glm/sweep_kernel.h"
 #include "glmm/collapsed_kernel.h"
 #include "glmm/latent_kernel.h"
 #include "glmm/report.h"
@@ -7,22 +8,9 @@
 namespace hgibbs {
 namespace {
 
-class GaussianSampler final : public Sampler {
+class RegressionSampler : public Sampler {
  public:
-  GaussianSampler(const Model& model, const Plan& plan,
-                  const simd::Kernels& kernels)
-      : model_(model), data_(model, plan) {
-    for (const Group& group : plan) groups_.emplace_back(data_, group, kernels);
-  }
-
-  Steps make_steps() const override {
-    Steps steps;
-    steps.push_back(make_step(latents_, model_));
-    for (const CollapsedKernel& group : groups_) {
-      steps.push_back(make_step(group, data_));
-    }
-    return steps;
-  }
+  explicit RegressionSampler(const Model& model) : model_(model) {}
 
   std::vector<Index> block_sizes() const override {
     std::vector<Index> sizes;
@@ -52,18 +40,66 @@ class GaussianSampler final : public Sampler {
     report_draw(model_, state, draw);
   }
 
+ protected:
+  Steps prior_steps() const {
+    Steps steps;
+    steps.push_back(make_step(latents_, model_));
+    return steps;
+  }
+
  private:
   const Model& model_;
-  GaussianData data_;
   LatentKernel latents_;
+};
+
+class GaussianSampler final : public RegressionSampler {
+ public:
+  GaussianSampler(const Model& model, const Plan& plan,
+                  const simd::Kernels& kernels)
+      : RegressionSampler(model), data_(model, plan) {
+    for (const Group& group : plan) groups_.emplace_back(data_, group, kernels);
+  }
+
+  Steps make_steps() const override {
+    Steps steps = prior_steps();
+    for (const CollapsedKernel& group : groups_) {
+      steps.push_back(make_step(group, data_));
+    }
+    return steps;
+  }
+
+ private:
+  GaussianData data_;
   std::vector<CollapsedKernel> groups_;
+};
+
+class StandInSampler final : public RegressionSampler {
+ public:
+  StandInSampler(const Model& model, const Plan& plan, const StandIn& stand_in,
+                 const simd::Kernels& kernels)
+      : RegressionSampler(model),
+        data_({model, kernels}, plan, stand_in),
+        sweep_(data_, plan) {}
+
+  Steps make_steps() const override {
+    Steps steps = prior_steps();
+    steps.push_back(make_step(sweep_, data_));
+    return steps;
+  }
+
+ private:
+  GlmData data_;
+  SweepKernel sweep_;
 };
 
 }  // namespace
 
 std::unique_ptr<Sampler> make_glmm_sampler(const Model& model, const Plan& plan,
                                            const simd::Kernels& kernels) {
-  return std::make_unique<GaussianSampler>(model, plan, kernels);
+  if (!model.stand_in)
+    return std::make_unique<GaussianSampler>(model, plan, kernels);
+  return std::make_unique<StandInSampler>(model, plan, *model.stand_in,
+                                          kernels);
 }
 
 }  // namespace hgibbs

@@ -27,12 +27,21 @@ double root_inv_gamma(const Values& p, double x, double log_x) {
   return -(2 * p[0] + 1) * log_x - p[1] / square(x);
 }
 
+// shape, scale
+double inv_gamma(const Values& p, double x, double log_x) {
+  return -(p[0] + 1) * log_x - p[1] / x;
+}
+
+// shape1, shape2
+double beta(const Values& p, double x, double log_x) {
+  return (p[0] - 1) * log_x + (p[1] - 1) * std::log1p(-x);
+}
+
 auto shape_named(const std::string& name) {
   const std::map<std::string, double (*)(const Values&, double, double)> shapes{
-      {"normal", normal},
-      {"student_t", student_t},
-      {"gamma", gamma},
-      {"root_inv_gamma", root_inv_gamma}};
+      {"normal", normal}, {"student_t", student_t},
+      {"gamma", gamma},   {"inv_gamma", inv_gamma},
+      {"beta", beta},     {"root_inv_gamma", root_inv_gamma}};
   return shapes.at(name);
 }
 

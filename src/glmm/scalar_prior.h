@@ -1,4 +1,4 @@
-// Priors on one positive parameter. R/prior-distributions.R reduces every
+// Priors on one parameter. R/prior-distributions.R reduces every
 // prior that users can name to one of these shapes, and finds its constant.
 #ifndef HGIBBS_GLMM_SCALAR_PRIOR_H
 #define HGIBBS_GLMM_SCALAR_PRIOR_H

@@ -37,15 +37,18 @@ inline Exponential split_exp(Vec x) {
   constexpr double kRounder = 0x1.8p52 + kExponentBias;
   constexpr double kLogTwoHigh = 0x1.62e42feep-1;
   constexpr double kLogTwoLow = 0x1.a39ef35793c76p-33;
-  static constexpr double kTaylor[] = {
-      1.0,          1.0 / 2,       1.0 / 6,        1.0 / 24,
-      1.0 / 120,    1.0 / 720,     1.0 / 5040,     1.0 / 40320,
-      1.0 / 362880, 1.0 / 3628800, 1.0 / 39916800, 1.0 / 479001600};
+  // A Chebyshev fit to (exp(r) - 1 - r) / r^2.
+  static constexpr double kSeries[] = {
+      0.5000000000000001,     0.1666666666666667,     0.04166666666662374,
+      0.00833333333332607,    0.0013888888917408333,  0.00019841269875050602,
+      2.4801520994318236e-05, 2.7557255109098465e-06, 2.7620231608750013e-07,
+      2.5105337938760716e-08};
   x = max(min(x, 690), -690);
   const Vec rounded = x * (1 / kLogTwo) + kRounder;
   const Vec n = rounded - kRounder;
   const Vec r = x - n * kLogTwoHigh - n * kLogTwoLow;
-  return {from_bits(bits_of(rounded) << 52U), r * polynomial(r, kTaylor)};
+  return {from_bits(bits_of(rounded) << 52U),
+          r + r * r * polynomial(r, kSeries)};
 }
 
 inline Vec exp(Vec x) {
@@ -58,20 +61,33 @@ inline Vec expm1(Vec x) {
   return e.power * e.rest + (e.power - 1);
 }
 
+// log(1 + x) for x from -1/2 to 1. The series is a Chebyshev fit to
+// 2 atanh(s) / s.
+inline Vec log1p_small(Vec x) {
+  static constexpr double kSeries[] = {2.0,
+                                       0.6666666666668293,
+                                       0.3999999999520132,
+                                       0.285714291196586,
+                                       0.22222190489856594,
+                                       0.18182869484380632,
+                                       0.15363528017986872,
+                                       0.1359262746982009,
+                                       0.09874432706021076,
+                                       0.1779349566428586};
+  const Vec s = x / (2 + x);
+  return s * polynomial(s * s, kSeries);
+}
+
 // log(shift + x), for a shift of zero or one. The sum is scaled by a power of
 // two to near one, and x is not rounded on the way.
 inline Vec shifted_log(Vec x, double shift) {
   constexpr std::uint64_t kToRootTwo = 0x00095F619980C433;
   constexpr std::uint64_t kTwoTo52 = 0x4330000000000000;
-  static constexpr double kAtanh[] = {2.0,      2.0 / 3,  2.0 / 5,  2.0 / 7,
-                                      2.0 / 9,  2.0 / 11, 2.0 / 13, 2.0 / 15,
-                                      2.0 / 17, 2.0 / 19};
   const Bits exponent = (bits_of(x + shift) + kToRootTwo) >> 52U;
   const Vec scale = from_bits((2 * kExponentBias - exponent) << 52U);
   const Vec excess = x * scale + (shift * scale - 1);
-  const Vec s = excess / (2 + excess);
   const Vec n = from_bits(exponent | kTwoTo52) - (0x1p52 + kExponentBias);
-  return n * kLogTwo + s * polynomial(s * s, kAtanh);
+  return n * kLogTwo + log1p_small(excess);
 }
 
 inline Vec log(Vec x) { return shifted_log(max(min(x, 1e300), 1e-300), 0); }

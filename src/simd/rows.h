@@ -100,23 +100,27 @@ inline double keep_accepted(Index count, const std::int32_t* level,
   return sum(total);
 }
 
-// The proposal is the one of slice/quantile_slice.cpp: for v uniform on (-1,
-// 1), t = v s with s = (1 - v^2)^(-1/4), so that dt/dv is s + s^5 up to a
-// constant.
+// A chain that is far out comes in by steps in proportion to its distance. One
+// long jump could be refused for ever, if the stand-in is wrong out there.
+inline Vec proposal_spread(Vec z) { return max(0.35 * abs(z), 1.35); }
+
+// A proposal is the spread times the t of slice/quantile_slice.cpp: for v
+// uniform on (-1, 1), t = v s with s = (1 - v^2)^(-1/4), and dt/dv is (s + s^5)
+// / 2.
 inline void propose_standard(Index count, const double* current, double* tried,
                              double* log_odds) {
-  constexpr double kSpread = 1.35;
   for_vectors(count, [=](Index i, Index n) {
+    const Vec old = load(current + i, n);
     const Vec v = 2 * load(tried + i, n) - 1;
     const Vec room = sqrt((1 - v) * (1 + v));
-    const Vec root_room = sqrt(room);
-    const Vec z = kSpread * v / root_room;
-    const Vec old = load(current + i, n);
-    const Vec half_t2 = old * old * (0.5 / (kSpread * kSpread));
-    const Vec old_s2 = half_t2 + sqrt(half_t2 * half_t2 + 1);
-    const Vec slopes =
-        (1 + room * room) /
-        (root_room * room * room * sqrt(old_s2) * (1 + old_s2 * old_s2));
+    const Vec stretch = proposal_spread(old) / sqrt(room);
+    const Vec z = v * stretch;
+    const Vec back_t = old / proposal_spread(z);
+    const Vec half = 0.5 * back_t * back_t;
+    const Vec back_s2 = half + sqrt(half * half + 1);
+    const Vec back_slope =
+        proposal_spread(z) * sqrt(back_s2) * (1 + back_s2 * back_s2);
+    const Vec slopes = stretch * (1 + room * room) / (room * room * back_slope);
     store(z, tried + i, n);
     store(log(slopes) + 0.5 * (old * old - z * z), log_odds + i, n);
   });

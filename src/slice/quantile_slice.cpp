@@ -1,6 +1,5 @@
 #include "slice/quantile_slice.h"
 
-#include <array>
 #include <utility>
 
 namespace hgibbs {
@@ -9,15 +8,18 @@ namespace {
 // A standard value is spread * t, with t = v / (1 - v^2)^(1/4) for v uniform on
 // (-1, 1). At a spread of 1.25 that is close to a normal, but with the tails of
 // a Student t on 4 degrees of freedom, and it takes only square roots.
-//
-// An update makes a pass at each spread. The wide one reaches what the fit left
-// out, and the two give about 0.9 effective draws, where one gives 0.6.
-constexpr std::array<double, 2> kSpreads{2, 1.4};
+
 // By then the cube has shrunk to the current point, within rounding.
 constexpr int kMostTries = 200;
 
-double to_cube(double t) {
-  return t * std::sqrt(2 / (t * t + std::sqrt(square(t * t) + 4)));
+// Gives v, and multiplies `slope` as from_cube() does. Far out, v rounds to one
+// and could not give that.
+double to_cube(double t, double& slope) {
+  const double half = 0.5 * t * t;
+  const double squared = half + std::sqrt(square(half) + 1);
+  const double stretch = std::sqrt(squared);
+  slope *= (1 + square(squared)) * stretch;
+  return t / stretch;
 }
 
 // Gives t, and multiplies `slope` by dt/dv, up to a constant.
@@ -30,8 +32,10 @@ double from_cube(double v, double& slope) {
 
 }  // namespace
 
-QuantileSlice::QuantileSlice(std::vector<Index> moved, Index length_of_x)
+QuantileSlice::QuantileSlice(std::vector<Index> moved, Index length_of_x,
+                             Values spreads)
     : moved_(std::move(moved)),
+      spreads_(std::move(spreads)),
       sides_(moved_.size()),
       warped_(moved_.size()),
       tried_(length_of_x) {}
@@ -43,7 +47,7 @@ void QuantileSlice::update(Values& x, const PseudoTarget& pseudo,
   for (Index j = 0; j < length(moved_); ++j) {
     warped_[j] = pseudo.warps()[j].forward(x[moved_[j]]);
   }
-  for (const double spread : kSpreads) {
+  for (const double spread : spreads_) {
     spread_ = spread;
     for (const SliceBlock& block : pseudo.blocks()) {
       move_block(x, pseudo, block, log_density, rng);
@@ -86,8 +90,8 @@ double QuantileSlice::enter_cube(const Values& x, const PseudoTarget& pseudo,
     for (Index j = 0; j < length(moved_); ++j) {
       z += block.whiten[j * block.size + i] * (warped_[j] - pseudo.mean()[j]);
     }
-    const double v = to_cube(z / spread_);
-    sides_[i] = {-1, 1, v, v, from_cube(v, slope), 0, 0};
+    const double v = to_cube(z / spread_, slope);
+    sides_[i] = {-1, 1, v, v, z / spread_, 0, 0};
     const Index j = block.first + i;
     log_jacobian += pseudo.warps()[j].log_jacobian(x[moved_[j]]);
   }

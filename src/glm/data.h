@@ -1,0 +1,46 @@
+// What all chains share when the response is not Gaussian.
+//
+// A Gaussian stand-in for the likelihood makes the proposals. Each row's excess
+// is its true log likelihood less the stand-in's, and the excess accepts or
+// refuses, so any stand-in gives the exact posterior.
+#ifndef HGIBBS_GLM_DATA_H
+#define HGIBBS_GLM_DATA_H
+
+#include "family/likelihood.h"
+#include "glmm/gaussian_data.h"
+
+namespace hgibbs {
+
+// Rows whose constants change alike with the family's parameters.
+struct Tally {
+  double y;
+  double weight;
+  double count;
+};
+
+struct Likelihood {
+  Likelihood(const Model& source, const simd::Kernels& vector_kernels);
+
+  void log_kernel(Index first, Index count, const double* eta, FamilyValues own,
+                  double* out) const;
+
+  // Adds one factor's part of some rows' linear predictor.
+  void add_effects(Index factor, const Values& effects, Index first,
+                   Index count, double* eta) const;
+
+  const Model& model;
+  const simd::Kernels& kernels;
+  const Family& family;
+  std::vector<Tally> tallies;
+};
+
+struct GlmData : Likelihood {
+  GlmData(const Likelihood& likelihood, const Plan& plan, const StandIn& rows);
+
+  StandIn stand_in;
+  GaussianData gaussian;
+};
+
+}  // namespace hgibbs
+
+#endif

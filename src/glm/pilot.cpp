@@ -1,0 +1,130 @@
+#include "glm/pilot.h"
+
+#include "glm/row_moments.h"
+#include "glm/sweep_kernel.h"
+#include "glmm/family_parameters.h"
+#include "glmm/latent_kernel.h"
+
+namespace hgibbs {
+namespace {
+
+constexpr int kMostClimbs = 30;
+constexpr int kMostShortRuns = 30;
+constexpr std::int64_t kShortRun = 8;
+
+// Has the mean moved much further than the chain's own steps explain?
+bool has_drifted(const Persistence& before, const Persistence& after) {
+  for (Index j = 0; j < length(after.mean()); ++j) {
+    if (square(after.mean()[j] - before.mean()[j]) >
+        25 * after.mean_squared_jump(j))
+      return true;
+  }
+  return false;
+}
+
+class PilotRun {
+ public:
+  PilotRun(const Likelihood& likelihood, const Plan& plan, State start,
+           const std::function<void()>& after_step)
+      : likelihood_(likelihood),
+        model_(likelihood.model),
+        plan_(plan),
+        after_step_(after_step),
+        state_(std::move(start)),
+        pilot_{Values(model_.design.rows), Values(model_.design.rows), {}} {}
+
+  Pilot run() {
+    climb_to_mode();
+    Persistence before = sample(kShortRun);
+    for (int i = 0; i < kMostShortRuns; ++i) {
+      const Persistence after = sample(kShortRun);
+      if (!has_drifted(before, after)) break;
+      before = after;
+    }
+    sample(36);
+    sample(72);
+    Archive archive;
+    archive(*tuning_);
+    pilot_.tuning = archive.values();
+    return std::move(pilot_);
+  }
+
+ private:
+  GlmData data() const {
+    return {
+        likelihood_, plan_, {pilot_.linear.data(), pilot_.weights.data(), {}}};
+  }
+
+  // The state starts with every effect at zero.
+  void climb_to_mode() {
+    Values own(family_value_count(model_));
+    family_values(model_, state_[model_.coordinates_block()], own.data());
+    Values eta(model_.offset, model_.offset + model_.design.rows);
+    double gain = HUGE_VAL;
+    for (int i = 0;; ++i) {
+      RowMoments here(likelihood_);
+      here.add(eta, {own.data(), length(own)}, pilot_.weights);
+      here.fit(4, pilot_.linear, pilot_.weights);
+      if (i == kMostClimbs || gain < 1 + 1e-3 * static_cast<double>(eta.size()))
+        return;
+      gain = climb_once(eta);
+      after_step_();
+    }
+  }
+
+  double climb_once(Values& eta) {
+    const GlmData current = data();
+    const SweepKernel kernel(current, plan_);
+    SweepKernel::Scratch scratch = kernel.make_scratch(current);
+    scratch.rows->refresh(state_);
+    double gain = 0;
+    for (SweepKernel::GroupScratch& group : scratch.groups) {
+      group.moves.enter(state_);
+      gain += group.moves.climb();
+    }
+    eta = scratch.rows->eta();
+    return gain;
+  }
+
+  // Gives the coordinates' course, after the first jump to the new stand-in.
+  Persistence sample(std::int64_t sweeps) {
+    const GlmData current = data();
+    const SweepKernel kernel(current, plan_);
+    SweepKernel::Scratch scratch = kernel.make_scratch(current);
+    if (!tuning_) tuning_ = kernel.make_tuning(current);
+    RowMoments moments(likelihood_);
+    Persistence course;
+    LatentKernel::Scratch none;
+    for (std::int64_t done = 1; done <= sweeps; ++done) {
+      LatentKernel::step(model_, state_, {}, none, rng_);
+      SweepKernel::step(current, state_, *tuning_, scratch, rng_);
+      SweepKernel::adapt(current, state_, *tuning_, scratch, {done, sweeps});
+      after_step_();
+      if (done <= 2) continue;
+      moments.add(scratch.rows->eta(), scratch.rows->own(), pilot_.weights);
+      course.add(state_[model_.coordinates_block()]);
+    }
+    moments.fit(sweeps == kShortRun ? 8 : HUGE_VAL, pilot_.linear,
+                pilot_.weights);
+    return course;
+  }
+
+  const Likelihood& likelihood_;
+  const Model& model_;
+  const Plan& plan_;
+  const std::function<void()>& after_step_;
+  State state_;
+  Pilot pilot_;
+  std::optional<SweepKernel::Tuning> tuning_;
+  Rng rng_{{0x243F6A8885A308D3, 0x13198A2E03707344, 0xA4093822299F31D0,
+            0x082EFA98EC4E6C89}};  // pi
+};
+
+}  // namespace
+
+Pilot run_pilot(const Likelihood& likelihood, const Plan& plan, State start,
+                const std::function<void()>& after_step) {
+  return PilotRun(likelihood, plan, std::move(start), after_step).run();
+}
+
+}  // namespace hgibbs

@@ -1,0 +1,26 @@
+// Fits the stand-in, once for all chains: a climb to the mode, and then short
+// runs of the exact sampler, each under the stand-in that the last one gave.
+#ifndef HGIBBS_GLM_PILOT_H
+#define HGIBBS_GLM_PILOT_H
+
+#include <functional>
+
+#include "chain/kernel.h"
+#include "gaussian/group.h"
+#include "glm/data.h"
+
+namespace hgibbs {
+
+struct Pilot {
+  Values linear;  // see StandIn
+  Values weights;
+  Values tuning;
+};
+
+// The result depends on the model alone. `after_step` may throw to end the run.
+Pilot run_pilot(const Likelihood& likelihood, const Plan& plan, State start,
+                const std::function<void()>& after_step);
+
+}  // namespace hgibbs
+
+#endif

@@ -1,0 +1,107 @@
+#include "glm/row_cache.h"
+
+#include <numeric>
+
+#include "chain/threads.h"
+#include "glmm/family_parameters.h"
+
+namespace hgibbs {
+
+// Several passes over a chunk find it in the cache.
+constexpr Index kChunk = 4096;
+
+RowCache::RowCache(const GlmData& data)
+    : data_(data),
+      kept_{Values(data.model.design.rows), Values(data.model.design.rows)},
+      tried_(kept_),
+      chunk_sums_(chunk_count(data.model.design.rows, kChunk)),
+      own_(family_value_count(data.model)) {}
+
+template <class Work>
+double RowCache::sum_over_chunks(const Work& work) {
+  for_each_range(length(kept_.eta), kChunk, [&](Index first, Index end) {
+    chunk_sums_[first / kChunk] = work(first, end - first);
+  });
+  return std::accumulate(chunk_sums_.begin(), chunk_sums_.end(), 0.0);
+}
+
+void RowCache::refresh(const State& state) {
+  if (fresh_) return;
+  attempt(state);
+  accept();
+}
+
+double RowCache::attempt(const State& state) {
+  tried_.family = family_terms(state);
+  tried_.total = sum_over_chunks([&](Index first, Index count) {
+    double* eta = &tried_.eta[first];
+    std::copy_n(data_.model.offset + first, count, eta);
+    for (Index f = 0; f < length(data_.model.design.factors); ++f) {
+      data_.add_effects(f, state[f], first, count, eta);
+    }
+    return find_excess(first, count);
+  });
+  return finite_or_log_zero(tried_.total + tried_.family);
+}
+
+void RowCache::accept() {
+  std::swap(kept_, tried_);
+  fresh_ = true;
+}
+
+void RowCache::attempt_by_level(const Effects& change,
+                                const std::vector<Index>& changed, Index factor,
+                                Values& margins) {
+  sum_over_chunks([&](Index first, Index count) {
+    double* eta = &tried_.eta[first];
+    std::copy_n(&kept_.eta[first], count, eta);
+    for (const Index f : changed) {
+      data_.add_effects(f, change[f], first, count, eta);
+    }
+    return find_excess(first, count);
+  });
+  const std::int32_t* level = data_.model.design.factors[factor].level;
+  add_changes(level, margins);
+  kept_.total = sum_over_chunks([&](Index first, Index count) {
+    return data_.kernels.keep_accepted(count, level + first, margins.data(),
+                                       tried_.from(first), kept_.from(first));
+  });
+  fresh_ = false;
+}
+
+double RowCache::find_excess(Index first, Index count) {
+  const auto [eta, excess] = tried_.from(first);
+  data_.log_kernel(first, count, eta, own(), excess);
+  return data_.kernels.subtract_stand_in(
+      count, eta, data_.stand_in.linear + first, data_.stand_in.weights + first,
+      excess);
+}
+
+double RowCache::family_terms(const State& state) {
+  const Values& coordinates = state[data_.model.coordinates_block()];
+  family_values(data_.model, coordinates, own_.data());
+  double total = family_log_prior(data_.model, coordinates,
+                                  state[kCoefficients], own_.data());
+  for (const auto& [y, weight, count] : data_.tallies) {
+    total += count * data_.family.log_constant(y, weight, own());
+  }
+  return total;
+}
+
+// Neighbouring rows often share a level, and would each wait for the last one's
+// sum. So several distant stretches of rows go at once.
+void RowCache::add_changes(const std::int32_t* level, Values& margins) const {
+  constexpr Index kStretches = 4;
+  const Index rows = length(kept_.eta);
+  const Index stretch = rows / kStretches;
+  const auto add = [level, margin = margins.data(),
+                    tried = tried_.excess.data(), kept = kept_.excess.data()](
+                       Index i) { margin[level[i]] += tried[i] - kept[i]; };
+  for (Index i = 0; i < stretch; ++i) {
+#pragma GCC unroll 4
+    for (Index s = 0; s < kStretches; ++s) add(s * stretch + i);
+  }
+  for (Index i = kStretches * stretch; i < rows; ++i) add(i);
+}
+
+}  // namespace hgibbs

@@ -1,0 +1,140 @@
+#include "glm/sweep_kernel.h"
+
+namespace hgibbs {
+namespace {
+
+constexpr double kSpread = 1.6;
+constexpr double kWantedAcceptance = 0.35;
+// That is about one effective draw in four.
+constexpr double kWantedPersistence = 0.6;
+constexpr int kMostRounds = 16;
+constexpr double kFewestToJudge = 40;
+
+bool is_tier(const Plan& plan, Index factor) {
+  return std::any_of(plan.begin(), plan.end(), [=](const Group& group) {
+    return group.tiers_alone().contains(factor);
+  });
+}
+
+// A chain starts with no group effects, which may be far from where the
+// stand-in holds. That point has no probability, so leaving it is exact.
+void leave_start(const Model& model, State& state,
+                 SweepKernel::Scratch& scratch) {
+  if (model.terms.empty()) return;
+  const Values& first = state[kCoefficients + 1];
+  if (std::any_of(first.begin(), first.end(), [](double x) { return x != 0; }))
+    return;
+  for (SweepKernel::GroupScratch& group : scratch.groups) {
+    group.moves.enter(state);
+    group.moves.place_effects();
+  }
+}
+
+int rounds_needed(int rounds, const Persistence& seen) {
+  const double persistence = std::clamp(seen.worst(), 0.01, 0.999);
+  const double needed =
+      rounds * std::log(kWantedPersistence) / std::log(persistence);
+  return std::min(static_cast<int>(std::ceil(needed)), kMostRounds);
+}
+
+// From the second quarter of warm-up, and again from the second half.
+void adapt_rounds(const Model& model, const State& state,
+                  SweepKernel::Tuning& tuning, Warmup warmup) {
+  if (4 * warmup.done <= warmup.total) return;
+  tuning.coefficients.add(state[kCoefficients]);
+  tuning.coordinates.add(state[model.coordinates_block()]);
+  if (warmup.done != warmup.total && warmup.done != warmup.total / 2) return;
+  if (tuning.coordinates.count() >= kFewestToJudge) {
+    tuning.border_rounds =
+        rounds_needed(tuning.border_rounds, tuning.coefficients);
+    tuning.coordinate_rounds =
+        rounds_needed(tuning.coordinate_rounds, tuning.coordinates);
+    tuning.level_rounds =
+        std::max(tuning.border_rounds, tuning.coordinate_rounds);
+  }
+  tuning.coefficients = tuning.coordinates = {};
+}
+
+}  // namespace
+
+SweepKernel::SweepKernel(const GlmData& data, const Plan& plan) {
+  const Model& model = data.model;
+  for (const Group& group : plan) {
+    groups_.emplace_back(model.design, data.gaussian.products, group,
+                         data.kernels);
+    coordinates_.push_back(model.coordinates_of(group.factors()));
+  }
+  for (const FamilyParameter& parameter : model.family_parameters) {
+    coordinates_.back().push_back(parameter.coordinate);
+  }
+  for (Index f = 1; f < length(model.design.factors); ++f) {
+    if (is_tier(plan, f)) continue;
+    lone_.emplace_back(model.design, data.gaussian.products, Group{{f}, {}},
+                       data.kernels);
+  }
+}
+
+SweepKernel::Tuning SweepKernel::make_tuning(const GlmData& data) const {
+  Tuning tuning;
+  for (const auto& moved : coordinates_) {
+    tuning.groups.push_back({1, PseudoTarget(length(moved))});
+  }
+  if (!data.stand_in.tuning.empty()) Archive(data.stand_in.tuning)(tuning);
+  return tuning;
+}
+
+SweepKernel::Scratch SweepKernel::make_scratch(const GlmData& data) const {
+  Scratch scratch{std::make_unique<RowCache>(data), {}, {}};
+  for (const GaussianSystem& system : lone_)
+    scratch.lone.emplace_back(data, system, *scratch.rows);
+  for (Index g = 0; g < length(groups_); ++g) {
+    scratch.groups.push_back(
+        {{data, groups_[g], *scratch.rows},
+         {coordinates_[g], data.model.coordinate_count, {kSpread}}});
+  }
+  return scratch;
+}
+
+void SweepKernel::step(const GlmData& data, State& state, const Tuning& tuning,
+                       Scratch& scratch, Rng& rng) {
+  leave_start(data.model, state, scratch);
+  scratch.rows->refresh(state);
+  const int rounds = std::max(
+      {tuning.level_rounds, tuning.border_rounds, tuning.coordinate_rounds});
+  for (int round = 0; round < rounds; ++round) {
+    const bool levels = round < tuning.level_rounds;
+    for (Index f = 0; levels && f < length(scratch.lone); ++f) {
+      scratch.lone[f].enter(state);
+      scratch.lone[f].move_levels(rng);
+    }
+    for (Index g = 0; g < length(scratch.groups); ++g) {
+      auto& [moves, slice, acceptance] = scratch.groups[g];
+      const auto& [sine, pseudo] = tuning.groups[g];
+      moves.enter(state);
+      if (levels) moves.move_levels(rng);
+      if (round < tuning.border_rounds) {
+        // Some long steps and some short, for a posterior that needs both.
+        acceptance =
+            moves.move_border(std::min(1.0, sine * (0.5 + rng.uniform())), rng);
+      }
+      if (round >= rounds - tuning.coordinate_rounds)
+        moves.move_coordinates(slice, pseudo, rng);
+    }
+  }
+}
+
+void SweepKernel::adapt(const GlmData& data, const State& state, Tuning& tuning,
+                        Scratch& scratch, Warmup warmup) {
+  const double gain = 1 / std::sqrt(static_cast<double>(warmup.done + 3));
+  for (Index g = 0; g < length(scratch.groups); ++g) {
+    auto& [sine, pseudo] = tuning.groups[g];
+    sine = std::clamp(sine * std::exp(gain * (scratch.groups[g].acceptance -
+                                              kWantedAcceptance)),
+                      1e-3, 2.0);
+    scratch.groups[g].slice.learn(state[data.model.coordinates_block()], pseudo,
+                                  warmup);
+  }
+  adapt_rounds(data.model, state, tuning, warmup);
+}
+
+}  // namespace hgibbs
