@@ -46,11 +46,13 @@ most_lanes <- function() {
   lanes[[check_choice(chosen, "hgibbs.simd", names(lanes))]]
 }
 
-#' The stand-in of src/glm/pilot.h; `NULL` for a Gaussian model, which is its own
+needs_stand_in <- function(model) model$family$family != "gaussian"
+
+#' The stand-in of src/glm/pilot.h, or `NULL` if none is needed
 #' @param cores A whole number.
 #' @noRd
 fit_stand_in <- function(model, cores) {
-  if (model$family$family == "gaussian") {
+  if (!needs_stand_in(model)) {
     return(NULL)
   }
   own <- length(model$coefficients$centre)

@@ -55,7 +55,7 @@ specify_glmm <- function(arguments) {
   model$effect_count <- sum(effect_counts(model))
   require_glmm_memory(model)
   model$design <- glmm_design(model, fixed$x)
-  model$plan <- glmm_plan(model$design)
+  model$plan <- glmm_plan(model$design, needs_stand_in(model))
   structure(model, class = "hgibbs_glmm_model")
 }
 

@@ -9,9 +9,10 @@
 
 // Factors count from one, and zero is the coefficients.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List glmm_plan(const Rcpp::List& design) {
+Rcpp::List glmm_plan(const Rcpp::List& design, bool reads_rows) {
   Rcpp::List plan;
-  for (const auto& group : hgibbs::choose_plan(hgibbs::read_design(design))) {
+  for (const auto& group :
+       hgibbs::choose_plan(hgibbs::read_design(design), reads_rows)) {
     plan.push_back(Rcpp::List::create(Rcpp::Named("tiers") = group.tiers,
                                       Rcpp::Named("border") = group.border,
                                       Rcpp::Named("staged") = group.staged));

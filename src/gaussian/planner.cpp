@@ -16,6 +16,7 @@ using Factors = std::vector<Index>;
 constexpr double kVectorOperation = 0.35;
 constexpr double kDenseOperation = 0.2;
 constexpr double kSparseOperation = 0.4;
+constexpr double kLogLikelihood = 2;
 constexpr double kPerEffect = 5;
 constexpr double kPerFactorisation = 200;
 constexpr double kLanes = 8;
@@ -25,10 +26,21 @@ constexpr double kMostGain = 30;
 
 double real(Index n) { return static_cast<double>(n); }
 
+double pass_cost(const Design& design) {
+  double per_row = kLogLikelihood;
+  for (const Factor& factor : design.factors) {
+    per_row +=
+        real(factor.width) *
+        (factor.level == nullptr ? kDenseOperation / 2 : kSparseOperation);
+  }
+  return per_row * real(design.rows);
+}
+
 class Planner {
  public:
-  explicit Planner(const Design& design)
+  Planner(const Design& design, bool reads_rows)
       : factors_(design.factors),
+        pass_cost_(reads_rows ? pass_cost(design) : 0),
         relations_(design),
         dependence_(factors_.size() * factors_.size()) {}
 
@@ -36,7 +48,7 @@ class Planner {
     Plan plan = nested_lines();
     while (std::optional<Plan> better = best_merger(plan)) plan = *better;
     for (Group& group : plan)
-      group.staged = staged_cost(group) < joint_cost(group);
+      group.staged = pass_cost_ == 0 && staged_cost(group) < joint_cost(group);
     return plan;
   }
 
@@ -138,7 +150,15 @@ class Planner {
         if (!group.contains(k)) total += multiplication_cost(f, k);
       }
     }
+    if (pass_cost_ > 0) return total + stand_in_cost(group);
     return total + std::min(joint_cost(group), staged_cost(group));
+  }
+
+  // Each tier's move, the border's and each density take a pass over the rows.
+  double stand_in_cost(const Group& group) const {
+    return 0.4 * joint_cost(group) +
+           pass_cost_ * (real(length(group.tiers)) + 1 +
+                         0.4 * densities(group.factors()));
   }
 
   double joint_cost(const Group& group) const {
@@ -208,12 +228,15 @@ class Planner {
   }
 
   const std::vector<Factor>& factors_;
+  double pass_cost_;
   Relations relations_;
   std::vector<std::optional<double>> dependence_;
 };
 
 }  // namespace
 
-Plan choose_plan(const Design& design) { return Planner(design).choose(); }
+Plan choose_plan(const Design& design, bool reads_rows) {
+  return Planner(design, reads_rows).choose();
+}
 
 }  // namespace hgibbs

@@ -8,8 +8,9 @@
 
 namespace hgibbs {
 
-// The plan depends on the design alone, and not on the processor.
-Plan choose_plan(const Design& design);
+// The plan depends on the design alone, and not on the processor. A sampler
+// `reads_rows` if its response is not Gaussian.
+Plan choose_plan(const Design& design, bool reads_rows);
 
 }  // namespace hgibbs
 

@@ -30,6 +30,16 @@ void leave_start(const Model& model, State& state,
   }
 }
 
+// The more often the border moves whole, the less its factors need this.
+void move_lone_factors(State& state, const SweepKernel::Tuning& tuning,
+                       SweepKernel::Scratch& scratch, Rng& rng) {
+  for (GroupMoves& moves : scratch.lone) {
+    if (rng.uniform() < square(tuning.border_acceptance)) continue;
+    moves.enter(state);
+    moves.move_levels(rng);
+  }
+}
+
 int rounds_needed(int rounds, const Persistence& seen) {
   const double persistence = std::clamp(seen.worst(), 0.01, 0.999);
   const double needed =
@@ -103,10 +113,7 @@ void SweepKernel::step(const GlmData& data, State& state, const Tuning& tuning,
       {tuning.level_rounds, tuning.border_rounds, tuning.coordinate_rounds});
   for (int round = 0; round < rounds; ++round) {
     const bool levels = round < tuning.level_rounds;
-    for (Index f = 0; levels && f < length(scratch.lone); ++f) {
-      scratch.lone[f].enter(state);
-      scratch.lone[f].move_levels(rng);
-    }
+    if (levels) move_lone_factors(state, tuning, scratch, rng);
     for (Index g = 0; g < length(scratch.groups); ++g) {
       auto& [moves, slice, acceptance] = scratch.groups[g];
       const auto& [sine, pseudo] = tuning.groups[g];
@@ -126,14 +133,18 @@ void SweepKernel::step(const GlmData& data, State& state, const Tuning& tuning,
 void SweepKernel::adapt(const GlmData& data, const State& state, Tuning& tuning,
                         Scratch& scratch, Warmup warmup) {
   const double gain = 1 / std::sqrt(static_cast<double>(warmup.done + 3));
+  double least = 1;
   for (Index g = 0; g < length(scratch.groups); ++g) {
     auto& [sine, pseudo] = tuning.groups[g];
+    least = std::min(
+        least, scratch.groups[g].acceptance * std::min(1.0, square(sine)));
     sine = std::clamp(sine * std::exp(gain * (scratch.groups[g].acceptance -
                                               kWantedAcceptance)),
                       1e-3, 2.0);
     scratch.groups[g].slice.learn(state[data.model.coordinates_block()], pseudo,
                                   warmup);
   }
+  tuning.border_acceptance += 0.05 * (least - tuning.border_acceptance);
   adapt_rounds(data.model, state, tuning, warmup);
 }
 

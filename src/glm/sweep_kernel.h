@@ -22,13 +22,15 @@ class SweepKernel {
     int level_rounds = 1;
     int border_rounds = 1;
     int coordinate_rounds = 1;
+    // The least chance, over the groups, that the border is drawn afresh.
+    double border_acceptance = 0;
     std::vector<GroupTuning> groups;
     Persistence coefficients;
     Persistence coordinates;
 
     void transfer(Archive& archive) {
-      archive(level_rounds, border_rounds, coordinate_rounds, groups,
-              coefficients, coordinates);
+      archive(level_rounds, border_rounds, coordinate_rounds, border_acceptance,
+              groups, coefficients, coordinates);
     }
   };
   struct GroupScratch {
