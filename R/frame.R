@@ -133,7 +133,7 @@ drop_missing <- function(frame, na_action) {
 #' A frame's column names as the user wrote them
 #' @noRd
 column_label <- function(names) {
-  sub("^\\((weights|offset|se)\\)$", "\\1", names)
+  sub("^\\((weights|offset|se|trials)\\)$", "\\1", names)
 }
 
 #' The positions in a frame of a list of variables

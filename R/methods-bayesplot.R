@@ -11,8 +11,8 @@ check_with_bayesplot <- function(
   seed = NULL
 ) {
   model <- glmm_model(object)
-  response <- observed_response(model)
-  few_values <- response$discrete && max(response$y) <= 20
+  response <- model_response(model)
+  few_values <- is_discrete(model) && max(response$y) <= 20
   type <- type %||% if (few_values) "bars" else "dens_overlay"
   types <- sub("^ppc_", "", bayesplot::available_ppc())
   type <- check_choice(type, "type", types[!startsWith(types, "loo_")])

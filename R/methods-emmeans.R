@@ -101,16 +101,29 @@ linear_basis <- function(fit, grid) {
     kept = recipe$kept,
     draws = draws[, linear_coefficients(model), drop = FALSE],
     null = if (!is.null(null)) qr.Q(qr(null)),
-    misc = emmeans::.std.link.labels(model$family, list())
+    misc = link_labels(model$family)
   )
-  if (!is.null(response_categories(model))) {
+  if (!is.null(model[["categories"]])) {
     # The intercept's column, which the thresholds replace, carries their mean.
     basis$misc <- list()
-    basis$kept <- c(1, recipe$kept)
-    thresholds <- draws[, model$table$class == "Intercept", drop = FALSE]
+    thresholds <- draws[, threshold_columns(model), drop = FALSE]
     basis$draws <- cbind(-rowMeans(thresholds), basis$draws)
   }
   basis
+}
+
+link_labels <- function(family) {
+  label <- switch(
+    family$family,
+    binomial = "prob",
+    poisson = "rate",
+    "response"
+  )
+  if (family$link == "identity") {
+    list()
+  } else {
+    list(tran = family$link, inv.lbl = label)
+  }
 }
 
 #' A basis in which each row of the grid is a parameter: its expected response

@@ -149,14 +149,18 @@ draw_r_squared <- function(
   prediction <- new_prediction(object, re_form = re.form)
   model <- prediction$model
   y <- observed_means(model)
-  centre <- mean(y)
-  y <- y - centre
+  # A row without trials has no proportion.
+  w <- (model_response(model)$multiplier %||% 1) * !is.nan(y)
+  centre <- stats::weighted.mean(y, w)
+  y <- replace(y - centre, w == 0, 0)
   sums <- 0
   for (chunk in draw_chunks(prediction)) {
     fitted <- expected_score(chunk_draws(prediction, chunk), model) - centre
-    sums <- sums + cbind(fitted %*% cbind(1, y[chunk]), rowSums(fitted^2))
+    own <- w[chunk]
+    sums <- sums +
+      cbind(fitted %*% cbind(own, own * y[chunk]), fitted^2 %*% own)
   }
-  explained <- sums[, 3] - sums[, 1]^2 / length(y)
-  residual <- sum(y^2) - 2 * sums[, 2] + explained
+  explained <- sums[, 3] - sums[, 1]^2 / sum(w)
+  residual <- sum(w * y^2) - 2 * sums[, 2] + explained
   explained / (explained + residual)
 }

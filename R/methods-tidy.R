@@ -121,7 +121,7 @@ augment_data <- function(x, newdata = NULL, type = "response", ...) {
     y <- if (type == "response") {
       observed_means(model)
     } else {
-      observed_response(model)$y
+      model_response(model)$y
     }
     data$.resid <- y - data$.fitted
   }

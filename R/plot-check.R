@@ -2,23 +2,26 @@
 
 check_page <- function(fit, level) {
   model <- glmm_model(fit)
-  response <- observed_response(model)
+  response <- model_response(model)
   y <- response$y
   name <- names(model$frame)[1]
-  count <- max(50, min(400, floor(2e7 / length(y))))
-  pick <- function(draws) evenly_spaced(draws, count)
-  replicates <- t(prediction_draws(
-    new_prediction(fit, type = "prediction", pick = pick)
-  ))
+  count <- max(20, min(400, floor(1e7 / length(y))))
+  rows_by_draws <- function(type) {
+    pick <- function(draws) evenly_spaced(draws, count)
+    t(prediction_draws(new_prediction(fit, type = type, pick = pick)))
+  }
+  replicates <- rows_by_draws("prediction")
+  weights <- response$multiplier %||% rep(1, length(y))
   function() {
     graphics::par(mar = c(3.2, 3.8, 2, 1))
-    if (!response$discrete) {
+    if (!is_discrete(model)) {
       draw_density_check(y, replicates, name)
-    } else if (all(y <= 1) && all(replicates <= 1)) {
-      fitted <- prediction_statistics(new_prediction(fit, pick = pick))[, 1]
-      draw_rate_check(y, replicates, fitted, name, level)
+    } else if (is_binomial(model) && all(response$weights == 1)) {
+      fitted <- rows_by_draws("response")
+      draw_rate_check(y, replicates, weights, fitted, name, level)
     } else {
-      draw_count_check(y, replicates, response$categories, name, level)
+      categories <- model[["categories"]]
+      draw_count_check(y, replicates, weights, categories, name, level)
     }
   }
 }
@@ -42,21 +45,23 @@ draw_density_check <- function(y, replicates, name) {
   check_legend("Density", "replicates")
 }
 
-draw_count_check <- function(y, replicates, categories, name, level) {
+draw_count_check <- function(y, replicates, weights, categories, name, level) {
   starts <- if (is.null(categories)) count_bins(y) else seq_along(categories)
   frequencies <- function(x) {
-    tabulate(pmax(1, findInterval(x, starts)), length(starts))
+    bin <- pmax(1, findInterval(x, starts))
+    c(rowsum(c(0 * starts, weights), c(seq_along(starts), bin)))
   }
   draw_comparison(
     seq_along(starts),
     frequencies(y),
     matrix(apply(replicates, 2, frequencies), length(starts)),
     level,
-    "Rows",
+    "Frequency",
     xlab = name,
     xaxt = "n"
   )
-  graphics::axis(1, seq_along(starts), categories %||% bin_labels(starts))
+  labels <- categories %||% bin_labels(starts)
+  graphics::axis(1, seq_along(starts), labels, cex.axis = 0.8, gap.axis = 0.3)
 }
 
 #' Where each bin of some counts starts: zero alone, and wider as they grow
@@ -79,14 +84,26 @@ bin_labels <- function(starts) {
 }
 
 # Any model with an intercept matches the overall rate, so that shows nothing.
-draw_rate_check <- function(y, replicates, fitted, name, level) {
-  rank <- rank(signif(fitted, 10), ties.method = "max")
-  bin <- ceiling(rank / length(y) * min(10, ceiling(length(y) / 10)))
-  means <- function(x) rowsum(x, bin) / c(table(bin))
+# Each draw sorts the rows by its own probabilities: sorted by their means, which
+# have seen the response, even a true model would look too timid.
+draw_rate_check <- function(y, replicates, weights, fitted, name, level) {
+  bins <- min(10, ceiling(length(y) / 10))
+  bin <- ceiling(seq_along(y) * bins / length(y))
+  rates <- vapply(
+    seq_len(ncol(fitted)),
+    function(s) {
+      rows <- order(fitted[, s], stats::runif(length(y)))
+      values <- cbind(1, fitted[, s], y, replicates[, s]) * weights
+      sums <- rowsum(values[rows, , drop = FALSE], bin)
+      sums[, -1, drop = FALSE] / sums[, 1]
+    },
+    matrix(0, bins, 3)
+  )
+  means <- rowMeans(rates, dims = 2)
   draw_comparison(
-    c(means(fitted)),
-    c(means(y)),
-    means(replicates),
+    means[, 1],
+    means[, 2],
+    matrix(rates[, 3, ], bins),
     level,
     paste("Rate of", name),
     xlab = "Fitted probability"

@@ -232,9 +232,11 @@ average_cells <- function(prediction, cells, table, limits) {
   depth <- layer_count(prediction)
   draws <- nrow(prediction$columns)
   if (is.null(limits)) {
-    refuse_huge(c(draws, nrow(table), depth))
+    shape <- draws_shape(prediction, nrow(table))
+    require_room_for(shape)
     means <- stratum_means(prediction, cells, nrow(table))
     means[, !seq_len(nrow(table)) %in% cells$stratum, ] <- NA
+    dim(means) <- shape
     labels <- do.call(paste, c(unname(lapply(table, value_labels)), sep = ":"))
     rows <- list(complete = TRUE, names = if (length(table)) labels else "all")
     return(label_draws(means, rows, layers))

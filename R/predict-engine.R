@@ -29,12 +29,18 @@ new_prediction <- function(
     extra <- new_response_columns(model, newdata, type)
     new_rows(model, newdata, terms, allow_new, extra)
   }
+  rows$response <- prediction_response(
+    model,
+    rows$frame,
+    type,
+    is.null(newdata)
+  )
   c(
     list(
       model = model,
       type = type,
       cores = min(check_count(cores, "cores"), 256),
-      rows = add_response(rows, model, type, is.null(newdata))
+      rows = rows
     ),
     posterior_parts(fit, terms, rows$levels, pick)
   )
@@ -89,13 +95,8 @@ prediction_spec <- function(prediction, which = NULL) {
     response <- lapply(response, `[`, which)
   }
   frame <- rows$frame
-  terms <- lapply(prediction$terms, function(term) {
-    term$columns <- rebuild_matrix(term$recipe, frame)
-    term$columns[, !term$used] <- 0
-    term$level <- as.integer(rows$levels[[term$factor]] - 1L)
-    term[c("roots", "seed")] <- list(term$roots, term$seed %||% c(0, 0))
-    term
-  })
+  terms <- lapply(prediction$terms, split_term, rows)
+  part <- function(name) Filter(length, lapply(terms, `[[`, name))
   slopes <- linear_coefficients(model)
   list(
     type = if (layer_count(prediction) > 1) "categories" else prediction$type,
@@ -104,7 +105,8 @@ prediction_spec <- function(prediction, which = NULL) {
     offset = frame_offset(frame) + numeric(nrow(frame)),
     columns = predictor_matrix(model, frame),
     coefficients = t(prediction$columns[, slopes, drop = FALSE]),
-    terms = terms,
+    fitted_terms = part("fitted"),
+    new_terms = part("new"),
     effects = prediction$effects,
     effect_draw = prediction$effect_draw - 1L,
     family = model$family,
@@ -114,10 +116,30 @@ prediction_spec <- function(prediction, which = NULL) {
   )
 }
 
+#' A term's part for the rows of `fitted` levels, and its part for `new` ones
+#' @noRd
+split_term <- function(term, rows) {
+  columns <- rebuild_matrix(term$recipe, rows$frame)
+  if (!all(term$used)) {
+    columns[, !term$used] <- 0
+  }
+  level <- as.integer(rows$levels[[term$factor]]) - 1L
+  new <- level >= term$levels
+  if (!any(new)) {
+    return(list(fitted = c(term, list(columns = columns, level = level))))
+  }
+  list(
+    fitted = if (!all(new)) {
+      c(term, list(columns = columns * !new, level = level * !new))
+    },
+    new = c(term, list(columns = columns, level = replace(level, !new, -1L)))
+  )
+}
+
 #' The labels of a prediction's layers: an ordinal response's categories
 #' @noRd
 layer_labels <- function(prediction) {
-  if (prediction$type == "response") response_categories(prediction$model)
+  if (prediction$type == "response") prediction$model[["categories"]]
 }
 
 layer_count <- function(prediction) max(1, length(layer_labels(prediction)))
@@ -134,41 +156,43 @@ prediction_width <- function(prediction) {
 prediction_draws <- function(prediction) {
   rows <- prediction$rows
   layers <- layer_labels(prediction)
-  shape <- c(
-    nrow(prediction$columns),
-    nrow(rows$frame),
-    layer_count(prediction)
-  )
-  refuse_huge(shape)
+  shape <- draws_shape(prediction, nrow(rows$frame))
+  require_room_for(shape)
   if (shape[2] == 0) {
     return(label_draws(array(0, shape), rows, layers))
   }
   label_draws(predict_draws(prediction_spec(prediction)), rows, layers)
 }
 
-refuse_huge <- function(shape) {
-  gigabytes <- 8 * prod(shape) / 1e9
-  if (gigabytes > 16) {
-    refuse(
-      "These draws would take ",
-      count_of(round(gigabytes)),
-      " GB, and the ",
-      "limit is 16 GB. Ask for a summary, or for fewer rows or draws."
-    )
-  }
+draws_shape <- function(prediction, rows) {
+  layers <- length(layer_labels(prediction))
+  c(nrow(prediction$columns), rows, if (layers > 0) layers)
+}
+
+require_room_for <- function(shape) {
+  require_memory(
+    8 * prod(shape),
+    paste(count_of(shape[1], "draw"), "of", count_of(shape[2], "row")),
+    "Ask for a summary, or for fewer rows or draws"
+  )
 }
 
 #' Name the draws of the complete rows, and give the others `NA`
-#' @param draws A draws x rows x layers array.
+#' @param draws A draws x rows matrix, or an array with `layers`. It is changed
+#'   in place, since a copy would take as long as making it.
 #' @param rows A list with `complete` and `names`.
 #' @noRd
 label_draws <- function(draws, rows, layers) {
   if (!all(rows$complete)) {
-    draws <- draws[, padding(rows$complete), , drop = FALSE]
+    at <- padding(rows$complete)
+    draws <- if (is.null(layers)) {
+      draws[, at, drop = FALSE]
+    } else {
+      draws[, at, , drop = FALSE]
+    }
   }
-  kept <- seq_len(2 + !is.null(layers))
-  dim(draws) <- dim(draws)[kept]
-  dimnames(draws) <- list(NULL, as.character(rows$names), layers)[kept]
+  labels <- list(NULL, as.character(rows$names), layers)
+  set_dimnames(draws, labels[seq_along(dim(draws))])
   draws
 }
 

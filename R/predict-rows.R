@@ -4,6 +4,7 @@
 #   levels    for each grouping factor that is needed, each row's level
 #   complete  for every row that was asked for, whether it is in `frame`
 #   names     the row names of them all
+#   response  in a prediction, the value of `prediction_response()`
 
 fitted_rows <- function(model) {
   list(

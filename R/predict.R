@@ -40,8 +40,8 @@
 #' @param cores A whole number: the threads to use. It never changes the result.
 #' @return A data frame of `estimate` (the posterior mean), `sd`, `lower` and
 #'   `upper`, with a row for each row. With `summary = FALSE`, a draws x rows
-#'   matrix, of at most 16 GB; where group effects are included, it has the
-#'   draws that stored them.
+#'   matrix, if that fits in memory. Where group effects are included, it has
+#'   the draws that stored them.
 #'
 #'   Ordinal probabilities are a draws x rows x categories array. Their summary
 #'   has a row for each `row` and `category`, and starts with those columns.
@@ -168,7 +168,7 @@ residuals.hgibbs_glmm <- function(
 #' ordinal model's categories, the expected category's number
 #' @noRd
 expected_score <- function(x, model) {
-  count <- length(response_categories(model))
+  count <- length(model[["categories"]])
   if (count == 0) {
     return(x)
   }

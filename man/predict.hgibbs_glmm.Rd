@@ -46,8 +46,8 @@ and leaves R's generator as it was; or \code{NULL}, and \code{\link[=set.seed]{s
 \value{
 A data frame of \code{estimate} (the posterior mean), \code{sd}, \code{lower} and
 \code{upper}, with a row for each row. With \code{summary = FALSE}, a draws x rows
-matrix, of at most 16 GB; where group effects are included, it has the
-draws that stored them.
+matrix, if that fits in memory. Where group effects are included, it has
+the draws that stored them.
 
 Ordinal probabilities are a draws x rows x categories array. Their summary
 has a row for each \code{row} and \code{category}, and starts with those columns.

@@ -1,9 +1,11 @@
 // Predictions and summaries as R calls them. A `spec` is the value of
 // prediction_spec(), in R/predict-engine.R.
 #include "bind_family.h"
+#include "chain/memory.h"
 #include "chain/threads.h"
 #include "predict/quantities.h"
 #include "predict/summary.h"
+#include "simd/dispatch.h"
 
 namespace {
 
@@ -19,32 +21,33 @@ std::uint64_t read_seed(SEXP halves) {
          static_cast<std::uint64_t>(half[1]);
 }
 
-predict::GroupTerm read_term(const List& term) {
-  SEXP roots = term["roots"];
-  return {Rf_ncols(term["columns"]),
-          REAL_RO(term["columns"]),
-          INTEGER_RO(term["level"]),
-          as<Index>(term["levels"]),
-          as<Index>(term["first_effect"]),
-          Rf_isNull(roots) ? nullptr : REAL_RO(roots),
-          read_seed(term["seed"])};
-}
-
 predict::LinearPredictor read_predictor(const List& spec) {
   SEXP coefficients = spec["coefficients"];
-  predict::LinearPredictor predictor{Rf_xlength(spec["offset"]),
-                                     Rf_ncols(coefficients),
-                                     REAL_RO(spec["offset"]),
-                                     Rf_nrows(coefficients),
-                                     REAL_RO(spec["columns"]),
-                                     REAL_RO(coefficients),
-                                     {},
-                                     {}};
-  for (const List term : as<List>(spec["terms"])) {
-    predictor.terms.push_back(read_term(term));
+  predict::LinearPredictor predictor{
+      &hgibbs::simd::widest_kernels(as<Index>(spec["most_lanes"])),
+      Rf_xlength(spec["offset"]),
+      Rf_ncols(coefficients),
+      REAL_RO(spec["offset"]),
+      Rf_nrows(coefficients),
+      REAL_RO(spec["columns"]),
+      REAL_RO(coefficients),
+      {},
+      {},
+      {}};
+  for (const List term : as<List>(spec["fitted_terms"])) {
+    predictor.fitted_terms.push_back(
+        {Rf_ncols(term["columns"]), REAL_RO(term["columns"]),
+         INTEGER_RO(term["level"]), as<Index>(term["levels"]),
+         as<Index>(term["first_effect"])});
   }
-  SEXP effects = spec["effects"];
-  if (!Rf_isNull(effects)) {
+  for (const List term : as<List>(spec["new_terms"])) {
+    predictor.new_terms.push_back(
+        {Rf_ncols(term["columns"]), REAL_RO(term["columns"]),
+         INTEGER_RO(term["level"]), REAL_RO(term["roots"]),
+         read_seed(term["seed"])});
+  }
+  if (!predictor.fitted_terms.empty()) {
+    SEXP effects = spec["effects"];
     for (const Index draw : as<std::vector<Index>>(spec["effect_draw"])) {
       predictor.effects.push_back(REAL_RO(effects) + draw * Rf_nrows(effects));
     }
@@ -74,6 +77,7 @@ predict::Quantity read_quantity(const List& spec,
 // Its values are not set.
 Rcpp::NumericVector new_array(Index rows, Index columns, Index layers) {
   Rcpp::NumericVector array = Rcpp::no_init(rows * columns * layers);
+  hgibbs::prefer_large_pages(array.begin(), array.size());
   array.attr("dim") = std::vector<Index>{rows, columns, layers};
   return array;
 }
@@ -94,12 +98,15 @@ void in_rounds(const predict::Quantity& quantity, Index cores,
 
 }  // namespace
 
-// A draws x rows x layers array.
+// A draws x rows matrix, or a draws x rows x categories array.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector predict_draws(const Rcpp::List& spec) {
   const predict::Regression regression = read_regression(spec);
   const predict::Quantity quantity = read_quantity(spec, regression);
   auto result = new_array(quantity.draws, quantity.rows, quantity.layers);
+  if (quantity.layers == 1) {
+    result.attr("dim") = std::vector<Index>{quantity.draws, quantity.rows};
+  }
   in_rounds(quantity, spec["cores"], [&](predict::Range rows) {
     predict::write_draws(quantity, rows, result.begin());
   });

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "core.h"
+#include "simd/kernels.h"
 
 namespace hgibbs::predict {
 
@@ -16,28 +16,37 @@ struct Range {
   Index size() const { return end - first; }
 };
 
-struct GroupTerm {
+// A group term, for rows of fitted levels. Other rows have columns of zero.
+struct FittedTerm {
   Index width;
-  const double* columns;  // rows x width
-  const int* level;       // from zero; `levels` and above were never fitted
+  const double* columns;      // rows x width
+  const std::int32_t* level;  // from zero
   Index levels;
-  Index first_effect;   // of its levels x width block among a draw's effects
+  Index first_effect;  // of its levels x width block among a draw's effects
+};
+
+// A group term, for rows of levels that take new effects in each draw.
+struct NewTerm {
+  Index width;
+  const double* columns;
+  const std::int32_t* level;  // negative for other rows
   const double* roots;  // width x width x draws: lower roots of its covariance
-  std::uint64_t seed;   // of the effects of levels that were never fitted
+  std::uint64_t seed;
 };
 
 // It points into arrays that others own. Matrices are by column.
 struct LinearPredictor {
+  const simd::Kernels* kernels;
   Index rows;
   Index draws;
   const double* offset;
   Index width;
-  const double* columns;       // rows x width
-  const double* coefficients;  // width x draws
-  std::vector<GroupTerm> terms;
-  std::vector<const double*> effects;  // of each draw; empty if none is read
+  const double* columns;               // rows x width
+  const double* coefficients;          // width x draws
+  std::vector<const double*> effects;  // of each draw
+  std::vector<FittedTerm> fitted_terms;
+  std::vector<NewTerm> new_terms;
 
-  // A row's value does not depend on which others are asked for with it.
   void evaluate(Range range, Index draw, double* eta) const;
 };
 

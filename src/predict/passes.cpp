@@ -10,8 +10,8 @@
 namespace hgibbs::predict {
 namespace {
 
-// Enough to fill two cache lines of a row's draws.
-constexpr Index kTileDraws = 16;
+// Enough to write several cache lines of a row's draws at once.
+constexpr Index kTileDraws = 64;
 
 template <class Work>
 void share_tiles(Range rows, const Work& work) {
@@ -23,7 +23,8 @@ void share_tiles(Range rows, const Work& work) {
 // Writes each row's draws together; its layers lie `layer_stride` apart.
 void write_tile(const Quantity& quantity, Range rows, Index layer_stride,
                 double* out) {
-  const Index per_draw = rows.size() * quantity.layers;
+  // The spare line keeps a row's draws from competing for one set of the cache.
+  const Index per_draw = rows.size() * quantity.layers + 8;
   Values tile(per_draw * kTileDraws);
   for (Index first = 0; first < quantity.draws; first += kTileDraws) {
     const Index draws = std::min(kTileDraws, quantity.draws - first);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "family/likelihood.h"
+#include "gaussian/design.h"
 #include "predict/keyed_rng.h"
 
 namespace hgibbs::predict {
@@ -64,13 +65,41 @@ Quantity new_response(const Regression& r) {
       });
 }
 
+// Where the parameters shift a row's constant whatever its response, the
+// constants are found once, and each draw finds only its shifts.
 Quantity log_density(const Regression& r) {
-  return from_predictor(
-      r, 1, [&r](Range rows, Index draw, const double* eta, double* out) {
-        log_likelihood(*r.family,
-                       some_rows(r.response, rows.first, rows.size()), eta,
-                       r.own(draw), out);
-      });
+  if (r.family->constant_needs_y) {
+    return from_predictor(
+        r, 1, [&r](Range rows, Index draw, const double* eta, double* out) {
+          log_likelihood(*r.family,
+                         some_rows(r.response, rows.first, rows.size()), eta,
+                         r.own(draw), out);
+        });
+  }
+  Values constants(r.predictor.rows);
+  for (Index i = 0; i < length(constants); ++i) {
+    constants[i] = r.family->log_constant(
+        r.response.y[i], or_one(r.response.weights, i), r.own(0));
+  }
+  const auto finish = [&r, constants](Range range, Index draw,
+                                      const double* eta, double* out) {
+    const ResponseRows rows = some_rows(r.response, range.first, range.size());
+    r.family->log_kernel(rows, eta, r.own(draw), out);
+    const double* constant = &constants[range.first];
+    double shift = 0;
+    for (Index i = 0; i < rows.count; ++i) {
+      const bool reweighted =
+          i == 0 ||
+          (rows.weights != nullptr && rows.weights[i] != rows.weights[i - 1]);
+      if (reweighted && r.parameter_count > 0) {
+        shift = r.family->log_constant(rows.y[i], or_one(rows.weights, i),
+                                       r.own(draw)) -
+                constant[i];
+      }
+      out[i] += or_one(rows.multiplier, i) * (constant[i] + shift);
+    }
+  };
+  return from_predictor(r, 1, finish);
 }
 
 }  // namespace hgibbs::predict

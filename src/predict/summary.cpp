@@ -35,10 +35,8 @@ void Summariser::summarise(const double* x, double* out, Index stride) {
   const auto count = static_cast<double>(draws_);
   const auto same = [](auto v) { return v; };
   const auto squared = [](auto v) { return v * v; };
-  const double rough = sum_about(x, draws_, 0, same) / count;
-  const double mean = std::isfinite(rough)
-                          ? rough + sum_about(x, draws_, rough, same) / count
-                          : rough;
+  const double origin = std::isfinite(x[0]) ? x[0] : 0;
+  const double mean = origin + sum_about(x, draws_, origin, same) / count;
   out[0] = mean;
   out[stride] = std::sqrt(sum_about(x, draws_, mean, squared) / (count - 1));
   const bool unordered =

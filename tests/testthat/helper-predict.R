@@ -35,3 +35,12 @@ expect_standard <- function(z) {
   error <- function(x) mean(x) / stats::sd(x) * sqrt(length(x))
   testthat::expect_lt(max(abs(c(error(z), error(z^2 - 1)))), 4)
 }
+
+skip_without_marginaleffects <- function() {
+  testthat::skip_if_not_installed("marginaleffects")
+  testthat::skip_if_not_installed("collapse")
+  testthat::skip_if_not(
+    exists("%||%", globalenv()),
+    "marginaleffects needs R 4.4"
+  )
+}

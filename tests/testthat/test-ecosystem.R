@@ -127,9 +127,7 @@ test_that("emmeans agrees with lme4's, offsets and empty cells included", {
 })
 
 test_that("marginaleffects contrasts the draws", {
-  skip_if_not_installed("marginaleffects")
-  skip_if_not_installed("collapse")
-  skip_if_not(exists("%||%", globalenv()), "marginaleffects needs R 4.4")
+  skip_without_marginaleffects()
   expect_equal(
     marginaleffects::predictions(growth, newdata = few)$estimate,
     apply(drawn(growth, few), 2, median)

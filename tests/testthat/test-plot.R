@@ -38,6 +38,16 @@ test_that("each plot names what it shows, and restores the device", {
   expect_true(all(c("weight", "observed") %in% plotted(growth, "check")$text))
 })
 
+test_that("the check suits the response", {
+  check <- function(...) plotted(short_fit(..., data = chicks), "check")$text
+  expect_true(
+    "Fitted probability" %in% check(weight > 99 ~ Time, family = binomial)
+  )
+  expect_true(all(c("Frequency", "0") %in% check(Time ~ 1, family = poisson)))
+  grades <- check(ordered(letters[Diet]) ~ Time, family = "cumulative")
+  expect_true(all(letters[1:4] %in% grades))
+})
+
 test_that("many columns are cut down or paged", {
   fit <- without_convergence(
     gibbs(x ~ normal(0, 1), init = list(x = numeric(30)), draws = 20, seed = 1)

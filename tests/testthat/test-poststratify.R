@@ -91,7 +91,7 @@ test_that("bad weights and groups are refused", {
   expect_refusal(with(0 * n), "zero in every row")
   expect_refusal(with(1:3), "one value for each of the 578 rows")
   expect_refusal(with(Diet), "`Diet` must be numeric")
-  expect_refusal(with(count), "Cannot evaluate `weights`")
+  expect_refusal(with(no_such_column), "Cannot evaluate `weights`")
   expect_refusal(with(n, "region"), "no column `region`")
   expect_refusal(with(n, replace(Diet, 2, NA)), "`by` is missing in row 2")
   expect_refusal(poststratify(lm(weight ~ 1, chicks), flock), "not a lm")

@@ -296,8 +296,8 @@ test_that("bad arguments are refused", {
   expect_refusal(predict(slopes, type = "mean"), "`type` must be one of")
   expect_refusal(predict(slopes, level = 95), "`level`")
   expect_refusal(predict(slopes, new_data = chicks), "use `newdata`")
-  huge <- chicks[rep(1, 2.1e6), c("Time", "Diet")]
-  expect_refusal(drawn(slopes, huge, re.form = NA), "limit is 16 GB")
+  withr::local_options(hgibbs.memory_limit = 0.001)
+  expect_refusal(drawn(slopes), "1,000 draws of 578 rows would need")
 })
 
 test_that("simulate() redraws the group effects unless told to keep them", {
