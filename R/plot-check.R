@@ -84,8 +84,8 @@ bin_labels <- function(starts) {
 }
 
 # Any model with an intercept matches the overall rate, so that shows nothing.
-# Each draw sorts the rows by its own probabilities: sorted by their means, which
-# have seen the response, even a true model would look too timid.
+# Each draw sorts the rows by its own probabilities: sorted by their means,
+# which have seen the response, even a true model would look too timid.
 draw_rate_check <- function(y, replicates, weights, fitted, name, level) {
   bins <- min(10, ceiling(length(y) / 10))
   bin <- ceiling(seq_along(y) * bins / length(y))
