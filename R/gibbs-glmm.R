@@ -158,7 +158,6 @@ resolve_na_action <- function(action) {
 }
 
 sample_glmm <- function(model, init, seed, settings) {
-  model$pilot <- fit_stand_in(model, settings$cores)
   start <- function(init) glmm_start(model, init)
   fit <- run_chains(model, start, init, seed, settings, "hgibbs_glmm")
   attr(fit, "hgibbs")$model$design <- NULL

@@ -55,9 +55,16 @@ fit_stand_in <- function(model, cores) {
   if (!needs_stand_in(model)) {
     return(NULL)
   }
+  collect_garbage(model$design$factors[[1]]$columns)
   own <- length(model$coefficients$centre)
   start <- state_at(model, numeric(own), numeric(length(model$columns) - own))
   refuse_on_error(glmm_pilot(model, model$design, start, cores, most_lanes()))
+}
+
+#' @rawNamespace S3method(prepare_model, hgibbs_glmm_model, prepare_glmm)
+prepare_glmm <- function(model, cores) {
+  model$pilot <- model$pilot %||% fit_stand_in(model, cores)
+  model
 }
 
 #' @rawNamespace S3method(advance_model, hgibbs_glmm_model, advance_glmm)

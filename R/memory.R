@@ -74,7 +74,11 @@ require_glmm_memory <- function(model, chains = 1) {
   fixed <- length(model$coefficients$centre)
   levels <- vapply(model$groups, function(x) length(x$labels), 1)
   widths <- effect_counts(model) / levels
-  by_row <- 2 * (fixed + sum(widths[widths > 1])) + length(levels) + 2
+  by_row <- 2 *
+    (fixed + sum(widths[widths > 1])) +
+    length(levels) +
+    2 +
+    needs_stand_in(model) * (2 + 4 * chains)
   by_level <- sum(levels * widths * (fixed + widths + 1)) * (2 + chains)
   bytes <- 8 * (rows * by_row + by_level) + pair_bytes(model$groups, widths)
   require_memory(bytes, "The model", smaller_model)

@@ -39,6 +39,7 @@ Rcpp::List glmm_advance(const Rcpp::List& model, const Rcpp::List& design,
                         const Rcpp::List& chains, const Rcpp::List& run,
                         int most_lanes) {
   const hgibbs::Model parsed = hgibbs::read_model(model, design);
+  const hgibbs::Crew crew(Rcpp::as<int>(run["cores"]));  // for the set-up
   const auto sampler =
       hgibbs::make_glmm_sampler(parsed, hgibbs::read_plan(model["plan"]),
                                 hgibbs::simd::widest_kernels(most_lanes));

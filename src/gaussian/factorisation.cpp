@@ -11,12 +11,15 @@ Factorisation::Factorisation(const GaussianSystem& system)
   for (const Factor& factor : system.factors) {
     roots_.emplace_back(factor.width, factor.width);
   }
-  linear_ = values_ = simd::Buffer(layout.value_size);
-  front_ = simd::Buffer(layout.lanes * layout.front_size *
-                        (layout.front_size + 1) / 2);
-  factor_ = simd::Buffer(layout.factor_size);
-  known_ = simd::Buffer(layout.lanes * layout.front_size);
+  class_squares_.resize(system.equal_levels.classes());
+  if (class_squares_.empty()) {
+    linear_ = values_ = simd::Buffer(layout.value_size);
+    factor_ = simd::Buffer(layout.factor_size);
+  }
   update_.resize(order * (order + 1) / 2);
+  parts_.assign(layout.part_count(),
+                {simd::Buffer(layout.front_room()),
+                 simd::Buffer(layout.lanes * layout.front_size), update_, 0});
   border_linear_.resize(layout.border_size);
   border_.resize(order, order);
   border_values_.resize(layout.border_size);
@@ -24,6 +27,10 @@ Factorisation::Factorisation(const GaussianSystem& system)
 
 void Factorisation::set_linear_term(const Effects& h) {
   eliminated_ = false;
+  if (!class_squares_.empty()) {
+    system_.equal_levels.sum_squares(h[system_.group.tiers[0]], class_squares_);
+    return;
+  }
   pack(h, 1, linear_.data());
   for (const Index f : system_.group.border) {
     border_linear_.segment(system_.border_row(f), length(h[f])) =
@@ -61,9 +68,27 @@ void Factorisation::eliminate_tiers(const EffectPrior& prior, double sigma) {
     eliminated_ = false;
   }
   if (eliminated_) return;
-  tiers_log_det_ = system_.kernels->eliminate(
-      elimination(), system_.layout.border_size + 1, update_.data());
   eliminated_ = true;
+  for (Index t = 0; t < length(tiers_); ++t) {
+    tiers_[t].root = roots_[system_.group.tiers[t]].data();
+  }
+  if (class_squares_.empty()) return eliminate_parts();
+  tiers_log_det_ = system_.equal_levels.eliminate(*tiers_[0].root,
+                                                  class_squares_, update_[0]);
+}
+
+void Factorisation::eliminate_parts() {
+  for_each_chunk(length(parts_), [&](Index p) {
+    parts_[p].log_det = system_.kernels->eliminate(
+        elimination(p), system_.layout.border_size + 1,
+        parts_[p].update.data());
+  });
+  tiers_log_det_ = 0;
+  as_vector(update_).setZero();
+  for (const Part& part : parts_) {
+    tiers_log_det_ += part.log_det;
+    as_vector(update_) += as_vector(part.update);
+  }
 }
 
 void Factorisation::from_standard(Effects& x) {
@@ -85,7 +110,9 @@ void Factorisation::from_standard(Effects& x) {
   }
 
   pack(x, sigma_, values_.data());
-  system_.kernels->substitute(elimination(), border.data(), size);
+  for_each_chunk(length(parts_), [&](Index p) {
+    system_.kernels->substitute(elimination(p), border.data(), size);
+  });
   unpack(1, x);
 }
 
@@ -94,7 +121,9 @@ void Factorisation::to_standard(Effects& x) {
   gather_border(x);
   auto border = as_vector(border_values_);
   pack(x, 1, values_.data());
-  system_.kernels->standardise(elimination(), border.data(), size);
+  for_each_chunk(length(parts_), [&](Index p) {
+    system_.kernels->standardise(elimination(p), border.data(), size);
+  });
   unpack(1 / sigma_, x);
 
   for (const Index f : system_.group.border) {
@@ -123,26 +152,30 @@ void Factorisation::gather_border(const Effects& x) {
 }
 
 void Factorisation::unpack(double scale, Effects& x) const {
-  const Layout& layout = system_.layout;
+  const double* packed = values_.data();
   for (Index t = 0; t < length(tiers_); ++t) {
-    double* effect = x[system_.group.tiers[t]].data();
-    for (const Index place : layout.places[t].value) {
-      for (Index r = 0; r < tiers_[t].width; ++r) {
-        *effect++ = scale * values_.data()[place + r * layout.lanes];
-      }
-    }
+    double* effects = x[system_.group.tiers[t]].data();
+    system_.layout.for_each_value(
+        t, [=](Index i, Index place) { effects[i] = scale * packed[place]; });
   }
 }
 
-simd::Elimination Factorisation::elimination() {
+simd::Elimination Factorisation::elimination(Index part) {
   const Layout& layout = system_.layout;
-  for (Index t = 0; t < length(tiers_); ++t) {
-    tiers_[t].root = roots_[system_.group.tiers[t]].data();
-  }
-  return {tiers_.data(),     layout.runs.data(),    length(layout.runs),
-          layout.front_size, system_.panels.data(), linear_.data(),
-          front_.data(),     factor_.data(),        layout.factor_size,
-          values_.data(),    layout.value_size,     known_.data()};
+  const Layout::Part& first = layout.parts[part];
+  const Layout::Part& end = layout.parts[part + 1];
+  return {tiers_.data(),
+          &layout.runs[first.run],
+          end.run - first.run,
+          layout.front_size,
+          system_.panels.data() + first.panel,
+          linear_.data() + first.value,
+          parts_[part].front.data(),
+          factor_.data() + first.factor,
+          end.factor - first.factor,
+          values_.data() + first.value,
+          end.value - first.value,
+          parts_[part].known.data()};
 }
 
 // The border's data with the tiers eliminated, in spherical unknowns.
@@ -195,14 +228,10 @@ double Factorisation::add_border_prior(
 }
 
 void Factorisation::pack(const Effects& x, double scale, double* packed) const {
-  const Layout& layout = system_.layout;
   for (Index t = 0; t < length(tiers_); ++t) {
-    const double* effect = x[system_.group.tiers[t]].data();
-    for (const Index place : layout.places[t].value) {
-      for (Index r = 0; r < tiers_[t].width; ++r) {
-        packed[place + r * layout.lanes] = scale * *effect++;
-      }
-    }
+    const double* effects = x[system_.group.tiers[t]].data();
+    system_.layout.for_each_value(
+        t, [=](Index i, Index place) { packed[place] = scale * effects[i]; });
   }
 }
 

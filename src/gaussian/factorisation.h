@@ -38,8 +38,17 @@ class Factorisation {
   void to_standard(Effects& x);
 
  private:
+  // The working memory and the results of one part of the layout.
+  struct Part {
+    simd::Buffer front;
+    simd::Buffer known;
+    Values update;
+    double log_det;
+  };
+
   void eliminate_tiers(const EffectPrior& prior, double sigma);
-  simd::Elimination elimination();
+  void eliminate_parts();
+  simd::Elimination elimination(Index part);
   void assemble_border();
   void apply_roots_to_border_columns();
   double add_border_prior(const CoefficientGaussian& coefficients);
@@ -52,10 +61,10 @@ class Factorisation {
   std::vector<Matrix> roots_;  // relative to sigma
   std::vector<simd::Tier> tiers_;
   simd::Buffer linear_;
-  simd::Buffer front_;
   simd::Buffer factor_;
   simd::Buffer values_;
-  simd::Buffer known_;
+  std::vector<Part> parts_;
+  Values class_squares_;  // empty unless the system has equal levels
   Values update_;
   bool eliminated_ = false;  // at roots_, and for the current linear term
   double tiers_log_det_ = 0;

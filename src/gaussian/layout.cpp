@@ -7,6 +7,7 @@ namespace {
 
 using Levels = std::vector<Index>;
 constexpr Index kNoLevel = -1;
+constexpr Index kLeastPart = Index{1} << 16U;  // doubles of the factor
 
 // The levels of every tier as trees, with siblings in order of size so that
 // the trees which share a pack need little padding.
@@ -63,7 +64,8 @@ void append_pack(Layout& layout, Index tier, const Levels& pack) {
   layout.panel_size += layout.lanes * (entries - width * (width + 1) / 2);
   layout.factor_size += layout.lanes * entries;
   layout.value_size += layout.lanes * width;
-  if (layout.runs.empty() || layout.runs.back().tier != tier) {
+  if (length(layout.runs) == layout.parts.back().run ||
+      layout.runs.back().tier != tier) {
     layout.runs.push_back({tier, 0});
   }
   ++layout.runs.back().packs;
@@ -99,6 +101,7 @@ Layout::Layout(const Design& design, const CrossProducts& products,
     tiers.push_back({factor.width, front_size - first_column[f], nullptr});
     places.push_back({Levels(factor.levels), Levels(factor.levels)});
   }
+  parts.push_back({0, 0, 0, 0});
   if (tiers.empty()) return;
 
   const Forest forest(design, products, group.tiers);
@@ -108,6 +111,11 @@ Layout::Layout(const Design& design, const CrossProducts& products,
     std::copy_n(roots.begin() + first, std::min(lanes, length(roots) - first),
                 pack.begin());
     append_trees(*this, forest, length(tiers) - 1, pack);
+    const Index filled = factor_size - parts.back().factor;
+    if (first + lanes >= length(roots) ||
+        filled >= std::max(kLeastPart, 4 * front_room())) {
+      parts.push_back({length(runs), panel_size, factor_size, value_size});
+    }
   }
 }
 

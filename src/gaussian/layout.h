@@ -10,6 +10,7 @@
 #ifndef HGIBBS_GAUSSIAN_LAYOUT_H
 #define HGIBBS_GAUSSIAN_LAYOUT_H
 
+#include "chain/threads.h"
 #include "gaussian/cross_product.h"
 #include "gaussian/group.h"
 #include "simd/kernels.h"
@@ -26,10 +27,39 @@ struct Layout {
     std::vector<Index> value;
   };
 
+  // Whole trees, which one thread eliminates with a front of its own. A part
+  // starts at these places in the runs and the arrays.
+  struct Part {
+    Index run;
+    Index panel;
+    Index factor;
+    Index value;
+  };
+
+  Index part_count() const { return length(parts) - 1; }
+  // The doubles in a front.
+  Index front_room() const { return lanes * front_size * (front_size + 1) / 2; }
+
+  // Calls visit(element, place) for each of a tier's effects, on any thread.
+  template <class Visit>
+  void for_each_value(Index tier, Visit visit) const {
+    const Index* first_places = places[tier].value.data();
+    const auto some_levels = [=, width = tiers[tier].width, step = lanes](
+                                 Index first, Index end) {
+      for (Index r = 0; r < width; ++r) {
+        for (Index level = first; level < end; ++level) {
+          visit(level * width + r, first_places[level] + r * step);
+        }
+      }
+    };
+    for_each_range(length(places[tier].value), 16384, some_levels);
+  }
+
   Index lanes;
   std::vector<simd::Tier> tiers;  // without their roots
   std::vector<Places> places;     // by tier, then by level
   std::vector<simd::Run> runs;
+  std::vector<Part> parts;          // and then where the last one ends
   std::vector<Index> first_column;  // in the front, by factor
   Index front_size = 0;
   Index border_size = 0;

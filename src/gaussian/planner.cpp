@@ -18,6 +18,7 @@ constexpr double kDenseOperation = 0.2;
 constexpr double kSparseOperation = 0.4;
 constexpr double kLogLikelihood = 2;
 constexpr double kPerEffect = 5;
+constexpr double kPerClass = 8;
 constexpr double kPerFactorisation = 200;
 constexpr double kLanes = 8;
 // One slow direction holds back the reported columns by less than its rate
@@ -181,9 +182,19 @@ class Planner {
     }
     if (group.tiers.empty() || hidden > 0.5) return HUGE_VAL;
     const Group alone = group.tiers_alone();
-    work += densities(group.tiers) * (tiers_cost(alone) + border_cost(alone)) +
+    work += densities(group.tiers) * (alone_cost(alone) + border_cost(alone)) +
             tiers_cost(group) + densities(group.border) * border_cost(group);
     return work * (1 + hidden) / (1 - hidden);
+  }
+
+  // See gaussian/equal_levels.h.
+  double alone_cost(const Group& alone) const {
+    const Index f = alone.tiers[0];
+    if (length(alone.tiers) > 1 || factors_[f].columns != nullptr) {
+      return tiers_cost(alone);
+    }
+    return std::min(tiers_cost(alone),
+                    kPerClass * real(relations_.distinct_sizes(f)));
   }
 
   // How many it takes to move these factors' variance parameters.

@@ -1,6 +1,7 @@
 #include "gaussian/relations.h"
 
 #include <cmath>
+#include <unordered_set>
 
 namespace hgibbs {
 namespace {
@@ -36,6 +37,10 @@ Relations::Relations(const Design& design)
       shared_(counts_.size()) {
   const Design plain = intercepts_only(design);
   sizes_ = squares_by_level(plain);
+  for (const Values& sizes : sizes_) {
+    distinct_sizes_.push_back(
+        length(std::unordered_set<double>(sizes.begin(), sizes.end())));
+  }
   const Effects squares = squares_by_level(design);
   for (Index f = 1; f < factor_count_; ++f) {
     for (Index k = 0; k < f; ++k) {

@@ -17,6 +17,9 @@ class Relations {
   // The pairs of levels of two different factors that share a row.
   Index cells(Index f, Index k) const { return counts(f, k).cells(); }
 
+  // How many different numbers of rows a factor's levels have.
+  Index distinct_sizes(Index f) const { return distinct_sizes_[f]; }
+
   // The rate, from 0 to 1, at which errors would persist if the two factors'
   // effects were drawn in turn: their largest squared canonical correlation.
   double dependence(Index f, Index k) const;
@@ -37,6 +40,7 @@ class Relations {
   Index factor_count_;
   std::vector<CrossProduct> counts_;  // of rows, for different factors
   Effects sizes_;                     // the rows in each level
+  std::vector<Index> distinct_sizes_;
   Values shared_;
 };
 

@@ -3,6 +3,7 @@
 #ifndef HGIBBS_GAUSSIAN_SYSTEM_H
 #define HGIBBS_GAUSSIAN_SYSTEM_H
 
+#include "gaussian/equal_levels.h"
 #include "gaussian/layout.h"
 #include "linalg/dense.h"
 #include "simd/dispatch.h"
@@ -25,6 +26,8 @@ struct GaussianSystem {
   Layout layout;
   simd::Buffer panels;
   Matrix border;
+  // If a system is given any, it serves for densities and not for draws.
+  EqualLevels equal_levels;
 
  private:
   void fill_panels(Index tier, Index source, const CrossProduct& product);

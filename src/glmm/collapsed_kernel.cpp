@@ -21,6 +21,11 @@ CollapsedKernel::CollapsedKernel(const GaussianData& data, const Group& group,
         {{model.design, data.products, group.tiers_alone(), kernels},
          group.border,
          model.coordinates_of(group.tiers)});
+    const Index tier = group.tiers[0];
+    if (length(group.tiers) == 1 && model.design.factors[tier].width == 1) {
+      stages_.back().system.equal_levels =
+          EqualLevels(data.products(tier, tier));
+    }
   }
   for (const FamilyParameter& sigma : model.family_parameters) {
     stages_.back().coordinates.push_back(sigma.coordinate);

@@ -13,6 +13,16 @@ regression_run <- function(..., data = mixed_design(), draws = 30) {
   )
 }
 
+binary_run <- function(..., draws = 30) {
+  short_fit(
+    y > 0 ~ x + (1 | inner) + (1 | a),
+    mixed_design(),
+    "binomial",
+    draws = draws,
+    ...
+  )
+}
+
 # `hook` is called in R once in each cycle of each chain. It travels with the
 # model, so it may reach only its own arguments and base R.
 blocks_run <- function(..., hook = function() 0, draws = 30, centre = 0) {

@@ -1,5 +1,5 @@
 test_that("a run with a checkpoint equals one without, and can go on", {
-  for (run in list(regression_run, blocks_run)) {
+  for (run in list(regression_run, binary_run, blocks_run)) {
     file <- withr::local_tempfile()
     expect_same_run(run(checkpoint = file), run())
     expect_message(again <- run(checkpoint = file), "Resuming")

@@ -9,6 +9,7 @@ test_that("workers give the draws that threads give", {
   withr::local_options(hgibbs.simd = "baseline")
   before <- .Random.seed
   expect_same_run(regression_run(backend = "future"), regression_run())
+  expect_same_run(binary_run(backend = "future"), binary_run())
   expect_same_run(blocks_run(backend = "future"), blocks_run())
   expect_identical(.Random.seed, before)
   expect_same_run(
