@@ -10,6 +10,8 @@
 #' * `formula()`: the formula, with any `.` spelled out.
 #' * `family()`: a list of class `family`, with the `family` and `link`.
 #' * `model.frame()`: a data frame of the rows and variables that were fitted.
+#' * `terms()`: the terms of the response and the coefficients, without groups.
+#' * `model.matrix()`: the coefficients' columns, for the rows that were fitted.
 #' @examples
 #' fit <- gibbs_glmm(weight ~ Time + (1 | Chick), ChickWeight, seed = 1)
 #' vcov(fit)
@@ -17,7 +19,8 @@
 #' formula(fit)
 #' family(fit)
 #' head(model.frame(fit))
-#' @importFrom stats vcov sigma nobs formula family model.frame
+#' @importFrom stats vcov sigma nobs formula family model.frame terms
+#' @importFrom stats model.matrix
 #' @name accessors
 NULL
 
@@ -53,3 +56,23 @@ family.hgibbs_glmm <- function(object, ...) {
 #' @rdname accessors
 #' @export
 model.frame.hgibbs_glmm <- function(formula, ...) glmm_model(formula)$frame
+
+#' @rdname accessors
+#' @export
+terms.hgibbs_glmm <- function(x, ...) {
+  model <- glmm_model(x)
+  env <- environment(formula(x))
+  terms <- terms_of(model$coefficients$recipe$terms[[2]], env, formula(x)[[2]])
+  env <- with_fitted_data(terms, env, model)
+  frozen <- lapply(variables_of(terms), function(variable) {
+    if (is.call(variable)) freeze(variable, env, data_rows(model)) else variable
+  })
+  structure(terms, predvars = as.call(c(quote(list), frozen)))
+}
+
+#' @rdname accessors
+#' @export
+model.matrix.hgibbs_glmm <- function(object, ...) {
+  model <- glmm_model(object)
+  predictor_matrix(model, model$frame)
+}

@@ -6,7 +6,7 @@
 #' @exportS3Method emmeans::recover_data
 recover_data.hgibbs_glmm <- function(object, data = NULL, params = "pi", ...) {
   model <- glmm_model(object)
-  terms <- frozen_terms(model)
+  terms <- stats::delete.response(terms(object))
   columns <- names(row_variables(terms[[2]], environment(terms), model))
   arguments <- list(
     call("gibbs_glmm", formula(object)),
@@ -54,16 +54,6 @@ emm_basis.hgibbs_glmm <- function(
 }
 
 # nolint end
-
-# emmeans evaluates the terms on a row or two, to learn which are factors.
-frozen_terms <- function(model) {
-  terms <- model$coefficients$recipe$terms
-  env <- with_fitted_data(terms, environment(terms), model)
-  frozen <- lapply(variables_of(terms), function(x) {
-    if (is.call(x)) freeze(x, env, data_rows(model)) else x
-  })
-  structure(terms, predvars = as.call(c(quote(list), frozen)))
-}
 
 # emmeans reduces dates and times to plain numbers.
 restore_classes <- function(grid, model) {

@@ -29,7 +29,8 @@
 #'
 #' `bayes_R2()` gives, for each draw, the variance of the fitted values over the
 #' sum of that and the variance of the [residuals][residuals.hgibbs_glmm()].
-#' `prior_summary()` is [priors_used()].
+#' `prior_summary()` is [priors_used()]. `posterior_interval()` and
+#' `predictive_interval()` take `prob`, which is 0.9 by default.
 #'
 #' @section Model comparison:
 #' `loo()` and `waic()` leave out one row at a time, so they measure prediction
@@ -46,6 +47,8 @@
 #' ordinal model that is the latent scale, less the mean threshold. Its `type =
 #' "response"` only inverts the link. To include zero inflation use `mode =
 #' "response"`, and for an ordinal model `mode = "prob"` or `"mean.class"`.
+#' These modes read an offset's variables from the grid: set them with `at`, not
+#' with emmeans's `offset`.
 #'
 #' @section Tables:
 #' * `tidy(fit, effects, conf.int, conf.level, exponentiate)` has broom.mixed's
@@ -68,6 +71,8 @@
 #' S3method(rstantools::posterior_linpred, hgibbs_glmm, draw_predictors)
 #' S3method(rstantools::log_lik, hgibbs_glmm, draw_log_densities)
 #' S3method(rstantools::bayes_R2, hgibbs_glmm, draw_r_squared)
+#' S3method(rstantools::posterior_interval, hgibbs_fit, column_intervals)
+#' S3method(rstantools::predictive_interval, hgibbs_glmm, response_intervals)
 #' S3method(rstantools::prior_summary, hgibbs_glmm, summarise_priors)
 NULL
 
@@ -83,6 +88,27 @@ draw_predictors <- function(object, transform = FALSE, ...) {
     draws[] <- family(object)$linkinv(draws)
   }
   draws
+}
+
+column_intervals <- function(object, prob = 0.9, ...) {
+  refuse_dots(...)
+  rstantools::posterior_interval(
+    draws_matrix(object),
+    check_level(prob, "prob")
+  )
+}
+
+response_intervals <- function(object, prob = 0.9, ...) {
+  level <- check_level(prob, "prob")
+  found <- predict(
+    object,
+    ...,
+    type = "prediction",
+    summary = TRUE,
+    level = level
+  )
+  limits <- as.matrix(found[c("lower", "upper")])
+  `colnames<-`(limits, paste0(100 * central_limits(level), "%"))
 }
 
 summarise_priors <- function(object, ...) {

@@ -11,7 +11,7 @@
 #'   name: each row's share of the population, on any scale. Rows of weight zero
 #'   are left out. `NULL` weights all rows equally.
 #' @param by `NULL` for one mean over all rows; or the columns that define the
-#'   groups, as a bare name, a character vector or a one-sided formula; or a
+#'   groups, as bare names, a character vector or a one-sided formula; or a
 #'   vector or list of vectors with a value for each row.
 #' @param type A string, as for [predict.hgibbs_glmm()]. `"prediction"` averages
 #'   one new response for each row, whatever its weight.
@@ -80,8 +80,14 @@ poststratify <- function(
 #' @param calls A list from `calls_through_dots()`.
 #' @noRd
 table_argument <- function(expression, name, newdata, calls) {
-  env <- Find(function(x) has_argument(x$call, expression), calls)$env %||%
-    calls[[1]]$env
+  if (lists_columns(expression, newdata)) {
+    return(as.list(newdata)[all.vars(expression)])
+  }
+  env <- Find(
+    function(x) has_argument(x$call, expression),
+    calls,
+    nomatch = calls[[1]]
+  )$env
   context <- paste0("Cannot evaluate `", name, "`: ")
   value <- refuse_on_error(eval(expression, newdata, env), context)
   from_table <- any(
@@ -93,7 +99,7 @@ table_argument <- function(expression, name, newdata, calls) {
       context
     ))
   }
-  if (is.character(value) && !from_table && names_columns(value, newdata)) {
+  if (!from_table && names_columns(value, newdata)) {
     require_columns(newdata, value, as.name(name))
     return(as.list(newdata)[value])
   }
@@ -104,8 +110,15 @@ table_argument <- function(expression, name, newdata, calls) {
   stats::setNames(list(value), label)
 }
 
-names_columns <- function(text, newdata) {
-  length(text) != nrow(newdata) || all(text %in% names(newdata))
+lists_columns <- function(expression, newdata) {
+  is_column <- function(x) is.name(x) && as.character(x) %in% names(newdata)
+  is_call_to(expression, c("c", "list")) &&
+    is.null(names(expression)) &&
+    all(vapply(as.list(expression)[-1], is_column, NA))
+}
+
+names_columns <- function(x, newdata) {
+  is.character(x) && (length(x) != nrow(newdata) || all(x %in% names(newdata)))
 }
 
 #' Columns as a data frame like `newdata`, or a refusal if they do not fit it

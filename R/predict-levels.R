@@ -33,14 +33,19 @@ match_levels <- function(f, model, values, allow_new) {
 #' Codes and labels for the old values of a variable, followed by the new
 #' @noRd
 code_together <- function(old, new) {
-  plain <- function(x) is.numeric(x) && !is.object(x)
-  joined <- if (plain(old) && plain(new)) {
+  # Numbers and times match by value, since their labels may be rounded.
+  joined <- if (
+    !is_text(old) && !is_text(new) && identical(oldClass(old), oldClass(new))
+  ) {
     c(old, new)
   } else {
     c(labels_like(old, if (is_text(new)) new), labels_like(new, old))
   }
-  values <- unique(joined)
-  list(codes = match(joined, values), labels = value_labels(values))
+  values <- joined[!duplicated(joined)]
+  list(
+    codes = match(unclass(joined), unclass(values)),
+    labels = value_labels(values)
+  )
 }
 
 check_new_levels <- function(labels, model, f, allow_new) {

@@ -37,7 +37,11 @@ re_form_bars <- function(re_form) {
   parts <- if (inherits(re_form, "formula")) {
     extract_bars(re_form[[length(re_form)]])
   }
-  if (is.null(parts) || length(all.vars(parts$fixed)) > 0) {
+  # A model's whole formula is accepted, but ~ g is a slip for ~ (1 | g).
+  if (
+    is.null(parts) ||
+      (length(re_form) == 2 && length(all.vars(parts$fixed)) > 0)
+  ) {
     refuse(
       "`re.form` must be NULL, NA, or a formula of group terms such as ",
       "~ (1 | g)."

@@ -139,12 +139,25 @@ fitted.hgibbs_glmm <- function(object, summary = TRUE, ...) {
   if (!check_flag(summary, "summary")) {
     return(prediction_draws(prediction))
   }
+  if (prediction$model$family$link == "identity") {
+    prediction <- at_mean_draw(prediction)
+  }
   means <- prediction_statistics(prediction)[, 1]
   layers <- layer_labels(prediction)
   if (is.null(layers)) {
     return(stats::setNames(means, names(places)))
   }
   matrix(means, length(places), dimnames = list(names(places), layers))
+}
+
+# The mean of a linear prediction is the prediction of the mean.
+at_mean_draw <- function(prediction) {
+  prediction$columns <- t(colMeans(prediction$columns))
+  prediction$effect_draw <- 1L
+  if (!is.null(prediction$effects)) {
+    prediction$effects <- matrix(rowMeans(prediction$effects))
+  }
+  prediction
 }
 
 #' @rdname fitted.hgibbs_glmm

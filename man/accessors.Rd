@@ -8,6 +8,8 @@
 \alias{formula.hgibbs_glmm}
 \alias{family.hgibbs_glmm}
 \alias{model.frame.hgibbs_glmm}
+\alias{terms.hgibbs_glmm}
+\alias{model.matrix.hgibbs_glmm}
 \title{Parts of a fitted regression}
 \usage{
 \method{vcov}{hgibbs_glmm}(object, ...)
@@ -21,6 +23,10 @@
 \method{family}{hgibbs_glmm}(object, ...)
 
 \method{model.frame}{hgibbs_glmm}(formula, ...)
+
+\method{terms}{hgibbs_glmm}(x, ...)
+
+\method{model.matrix}{hgibbs_glmm}(object, ...)
 }
 \arguments{
 \item{object, x, formula}{A fit from \code{\link[=gibbs_glmm]{gibbs_glmm()}}.}
@@ -36,6 +42,8 @@ generics.}
 \item \code{formula()}: the formula, with any \code{.} spelled out.
 \item \code{family()}: a list of class \code{family}, with the \code{family} and \code{link}.
 \item \code{model.frame()}: a data frame of the rows and variables that were fitted.
+\item \code{terms()}: the terms of the response and the coefficients, without groups.
+\item \code{model.matrix()}: the coefficients' columns, for the rows that were fitted.
 }
 }
 \description{

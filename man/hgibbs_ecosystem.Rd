@@ -34,7 +34,8 @@ tidybayes and marginaleffects, which pass these arguments on.
 
 \code{bayes_R2()} gives, for each draw, the variance of the fitted values over the
 sum of that and the variance of the \link[=residuals.hgibbs_glmm]{residuals}.
-\code{prior_summary()} is \code{\link[=priors_used]{priors_used()}}.
+\code{prior_summary()} is \code{\link[=priors_used]{priors_used()}}. \code{posterior_interval()} and
+\code{predictive_interval()} take \code{prob}, which is 0.9 by default.
 }
 
 \section{Model comparison}{
@@ -55,6 +56,8 @@ may name columns of the data.
 
 emmeans works on the linear predictor, with group effects at zero. For an
 ordinal model that is the latent scale, less the mean threshold. Its \code{type = "response"} only inverts the link. To include zero inflation use \code{mode = "response"}, and for an ordinal model \code{mode = "prob"} or \code{"mean.class"}.
+These modes read an offset's variables from the grid: set them with \code{at}, not
+with emmeans's \code{offset}.
 }
 
 \section{Tables}{

@@ -30,7 +30,7 @@ name: each row's share of the population, on any scale. Rows of weight zero
 are left out. \code{NULL} weights all rows equally.}
 
 \item{by}{\code{NULL} for one mean over all rows; or the columns that define the
-groups, as a bare name, a character vector or a one-sided formula; or a
+groups, as bare names, a character vector or a one-sided formula; or a
 vector or list of vectors with a value for each row.}
 
 \item{type}{A string, as for \code{\link[=predict.hgibbs_glmm]{predict.hgibbs_glmm()}}. \code{"prediction"} averages

@@ -17,8 +17,13 @@ double random_poisson(double mean, Rng& rng) {
 }
 
 double random_binomial(double trials, double probability, Rng& rng) {
-  return std::isnan(probability) ? probability
-                                 : draw_binomial(trials, probability, rng);
+  if (std::isnan(probability)) return probability;
+  if (trials > 24) return draw_binomial(trials, probability, rng);
+  int successes = 0;  // a few trials cost less than a search's branches
+  for (auto left = static_cast<int>(trials); left > 0; --left) {
+    successes += static_cast<int>(rng.uniform() < probability);
+  }
+  return successes;
 }
 
 }  // namespace hgibbs

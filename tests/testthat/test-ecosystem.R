@@ -19,6 +19,17 @@ test_that("rstantools's generics give the draws of predict()", {
   expect_refusal(epred(draw_ids = 0), "from 1 to 400")
   expect_refusal(epred(dpar = "sigma"), "no argument `dpar`")
   expect_equal(rstantools::prior_summary(growth), priors_used(growth))
+  expect_equal(
+    rstantools::predictive_interval(growth, 0.5, newdata = few, seed = 1),
+    rstantools::predictive_interval(
+      rstantools::posterior_predict(growth, few, seed = 1),
+      0.5
+    )
+  )
+  expect_equal(
+    unname(rstantools::posterior_interval(growth)),
+    unname(confint(growth, level = 0.9))
+  )
   explained <- apply(fitted(growth, summary = FALSE), 1, var)
   left <- apply(residuals(growth, summary = FALSE), 1, var)
   expect_equal(rstantools::bayes_R2(growth), explained / (explained + left))

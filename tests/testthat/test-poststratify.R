@@ -35,6 +35,7 @@ test_that("weights and groups can be spelled in several ways", {
   expect_equal(pass("n", ~Diet), expected)
   expect_equal(pass(flock$n, flock["Diet"]), expected)
   expect_equal(local_weights(), expected)
+  expect_equal(pass(n, c(Diet, late)), pass(n, ~ Diet + late))
   expect_equal(pass(n, as.character(flock$Diet))[-1], expected[-1])
   expect_equal(pass(), pass(rep(2, 578)))
 })

@@ -118,6 +118,20 @@ test_that("labels that look alike stay apart", {
   }
 })
 
+test_that("groups may be times", {
+  data <- transform(chicks, hour = .POSIXct(3600 * Time, "UTC"))
+  fit <- short_fit(weight ~ (1 | hour), data)
+  expect_equal(c(drawn(fit, data[1, ])), drawn(fit)[, 1])
+})
+
+test_that("terms() and model.matrix() describe the coefficients", {
+  fit <- short_fit(log(weight) ~ poly(Time, 2) + (1 | Chick), chicks)
+  plain <- lm(log(weight) ~ poly(Time, 2), chicks)
+  expect_equal(model.matrix(fit), model.matrix(plain), ignore_attr = TRUE)
+  expect_equal(attr(terms(fit), "predvars"), attr(terms(plain), "predvars"))
+  expect_equal(drawn(fit, re.form = formula(fit)), drawn(fit))
+})
+
 test_that("columns keep their units, and a wrong class is named", {
   data <- transform(chicks, age = as.difftime(Time, units = "days"))
   fit <- short_fit(weight ~ age, data)
