@@ -12,6 +12,7 @@ gaussian_family <- function() {
 
 student_family <- function() {
   family <- gaussian_family()
+  family$scales <- student_scales
   family$parameters <- function(response, scales) {
     c(sigma_parameter(response, scales), list(nu = unitless_parameter("nu")))
   }
@@ -80,6 +81,25 @@ gaussian_scales <- function(response, offset, fixed, prior_only, link) {
     error = if (prior_only) Inf else unit / sqrt(length(y)),
     weighted_spread = if (constant) 1 else rms(sqrt(weights) * centred)
   )
+}
+
+# Outliers must not set the sampler's centre or its units.
+student_scales <- function(response, offset, fixed, prior_only, link) {
+  scales <- gaussian_scales(response, offset, fixed, prior_only, link)
+  white <- fixed$x %*% fixed$basis
+  centred <- response$y - offset - drop(fixed$x %*% scales$origin)
+  weights <- relative_weights(response$weights)
+  for (step in 1:20) {
+    squares <- weights * (centred - drop(white %*% scales$fit))^2
+    unit <- sqrt(stats::median(squares)) / stats::qnorm(0.75)
+    if (unit > 0.8 * scales$unit || unit < 1e-10 * scales$spread) {
+      break
+    }
+    scales$error <- scales$error * unit / scales$unit
+    scales$unit <- unit
+    scales$fit <- least_squares(white, centred, weights / (unit^2 + squares))
+  }
+  scales
 }
 
 refuse_degenerate <- function(response, constant, exact) {

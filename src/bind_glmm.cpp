@@ -31,6 +31,7 @@ Rcpp::List glmm_pilot(const Rcpp::List& model, const Rcpp::List& design,
       Rcpp::checkUserInterrupt);
   return Rcpp::List::create(Rcpp::Named("linear") = pilot.linear,
                             Rcpp::Named("weights") = pilot.weights,
+                            Rcpp::Named("loose") = pilot.loose,
                             Rcpp::Named("tuning") = pilot.tuning);
 }
 

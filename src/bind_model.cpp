@@ -65,9 +65,9 @@ std::optional<Anchor> read_anchor(SEXP given) {
 std::optional<StandIn> read_stand_in(SEXP given) {
   if (Rf_isNull(given)) return {};
   const List pilot(given);
-  return StandIn{doubles_or_null(pilot["linear"]),
-                 doubles_or_null(pilot["weights"]),
-                 as<Values>(pilot["tuning"])};
+  return StandIn{
+      doubles_or_null(pilot["linear"]), doubles_or_null(pilot["weights"]),
+      as<std::vector<Index>>(pilot["loose"]), as<Values>(pilot["tuning"])};
 }
 
 void read_terms(const List& terms, Model& model) {

@@ -47,7 +47,10 @@ GroupMoves::GroupMoves(const GlmData& data, const GaussianSystem& system,
                     outside_of(group_, data.model.design)),
       density_(data.gaussian, system),
       z_(system.factors.size()),
-      margins_(z_.size()) {
+      margins_(z_.size()),
+      loose_slice_(data.stand_in.loose, system.factors[kCoefficients].width,
+                   {1.25}),
+      loose_guess_(length(data.stand_in.loose)) {
   for (const Index f : factors_) z_[f].resize(system.factors[f].size());
   for (const Index f : group_.tiers)
     margins_[f].resize(system.factors[f].levels);
@@ -127,14 +130,15 @@ void GroupMoves::keep_accepted_levels(Index tier) {
 // come in from far away. Its degrees of freedom grow with the dimension, so
 // that it stays close to a normal.
 double GroupMoves::move_border(double sine, Rng& rng) {
-  double size = 0;
+  const std::vector<Index>& loose = data_.stand_in.loose;
+  auto size = -static_cast<double>(loose.size());
   for (const Index f : group_.border) size += static_cast<double>(z_[f].size());
   if (size == 0) return 1;
   const double df = 2 * size + 6;
   const auto log_weight = [=](double norm) {
     return 0.5 * ((df + size) * std::log(df + norm) - norm);
   };
-  const double norm = squared_norm(z_, group_.border);
+  const double norm = norm_of_turned(z_);
   const double scale =
       sine *
       std::sqrt((df + norm) / (2 * standard_gamma((df + size) / 2, rng)));
@@ -145,13 +149,30 @@ double GroupMoves::move_border(double sine, Rng& rng) {
     as_vector(proposed_[f]) =
         cosine * as_vector(z_[f]) + scale * as_vector(proposed_[f]);
   }
+  for (const Index j : loose)
+    proposed_[kCoefficients][j] = z_[kCoefficients][j];
   const double log_odds = attempt_proposal() - rows_.remainder() +
-                          log_weight(squared_norm(proposed_, group_.border)) -
+                          log_weight(norm_of_turned(proposed_)) -
                           log_weight(norm);
   const double chance =
       std::isnan(log_odds) ? 0 : std::exp(std::min(log_odds, 0.0));
   settle_proposal(rng.uniform() < chance);
   return chance;
+}
+
+double GroupMoves::norm_of_turned(const Effects& z) const {
+  double total = squared_norm(z, group_.border);
+  for (const Index j : data_.stand_in.loose)
+    total -= square(z[kCoefficients][j]);
+  return total;
+}
+
+double GroupMoves::reach_of(Index coefficient) {
+  proposed_ = z_;
+  proposed_[kCoefficients][coefficient] += 1;
+  attempt_proposal();
+  settle_proposal(false);
+  return rows_.largest_change();
 }
 
 void GroupMoves::place_effects() {
@@ -197,28 +218,37 @@ void GroupMoves::settle_proposal(bool accepted) {
   }
 }
 
-// Each try is made in the state itself, and the last is nearly always the one
-// that the slice accepts.
+void GroupMoves::move_loose_coefficients(Rng& rng) {
+  slice_along(z_[kCoefficients], loose_slice_, loose_guess_, rng);
+}
+
 void GroupMoves::move_coordinates(QuantileSlice& slice,
                                   const PseudoTarget& pseudo, Rng& rng) {
-  const Values& latest = (*state_)[data_.model.coordinates_block()];
-  coordinates_ = latest;
+  slice_along((*state_)[data_.model.coordinates_block()], slice, pseudo, rng);
+}
+
+// Each try is made in place, and the last is nearly always the one that the
+// slice accepts.
+void GroupMoves::slice_along(Values& part, QuantileSlice& slice,
+                             const PseudoTarget& pseudo, Rng& rng) {
+  sliced_ = &part;
+  accepted_ = part;
   carried_ = false;
-  slice.update(coordinates_, pseudo, *this, rng);
-  if (coordinates_ != latest) (*this)(coordinates_);
+  slice.update(accepted_, pseudo, *this, rng);
+  if (accepted_ != part) (*this)(accepted_);
   if (carried_) rows_.accept();
 }
 
-double GroupMoves::operator()(const Values& coordinates) {
-  const double marginal = density_(coordinates);
-  if (marginal == kLogZero) return kLogZero;
-  Values& latest = (*state_)[data_.model.coordinates_block()];
-  if (!carried_ && coordinates == latest) return marginal + rows_.remainder();
-  carried_ = true;
-  latest = coordinates;
+double GroupMoves::operator()(const Values& x) {
+  carried_ = carried_ || x != *sliced_;
+  *sliced_ = x;
+  const double gaussian = density_((*state_)[data_.model.coordinates_block()]) -
+                          0.5 * as_vector(z_[kCoefficients]).squaredNorm();
+  if (gaussian == kLogZero) return kLogZero;
+  if (!carried_) return gaussian + rows_.remainder();
   for (const Index f : factors_) (*state_)[f] = z_[f];
   factorisation().from_standard(*state_);
-  return marginal + rows_.attempt(*state_);
+  return gaussian + rows_.attempt(*state_);
 }
 
 }  // namespace hgibbs

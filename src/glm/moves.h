@@ -29,17 +29,24 @@ class GroupMoves final : LogDensity {
   // Turns the border's z by an angle towards a fresh draw. Gives the chance
   // with which that was accepted.
   double move_border(double sine, Rng& rng);
+  void move_loose_coefficients(Rng& rng);
   // Moves variance and family parameters with z held fixed.
   void move_coordinates(QuantileSlice& slice, const PseudoTarget& pseudo,
                         Rng& rng);
 
-  // These two are not Markov moves. The first puts the group effects at the
-  // stand-in's mode. The second is a damped Newton step, and gives its gain.
+  // The rest are not Markov moves.
+  // Puts the group effects at the stand-in's mode.
   void place_effects();
+  // Takes a damped Newton step, and gives its gain in log density.
   double climb();
+  // The most that one unit of a coefficient's z changes any row's eta.
+  double reach_of(Index coefficient);
 
  private:
-  double operator()(const Values& coordinates) override;
+  double operator()(const Values& x) override;
+  void slice_along(Values& part, QuantileSlice& slice,
+                   const PseudoTarget& pseudo, Rng& rng);
+  double norm_of_turned(const Effects& z) const;
   Factorisation& factorisation();
   void move_tier(Index tier, Rng& rng);
   void keep_accepted_levels(Index tier);
@@ -58,8 +65,11 @@ class GroupMoves final : LogDensity {
   Effects spare_;     // effects, or changes in them
   Effects margins_;   // a level's move is accepted if this is positive
   std::vector<Index> changed_;
-  Values coordinates_;
-  bool carried_ = false;  // has a move of the coordinates left its start?
+  QuantileSlice loose_slice_;
+  PseudoTarget loose_guess_;
+  Values* sliced_ = nullptr;  // the coordinates, or the coefficients' z
+  Values accepted_;           // where the slice has left them
+  bool carried_ = false;      // has the slice tried any other point?
 };
 
 }  // namespace hgibbs

@@ -22,6 +22,22 @@ bool has_drifted(const Persistence& before, const Persistence& after) {
   return false;
 }
 
+// Over a long stretch of eta a likelihood is far from Gaussian, and over a
+// shorter one it is skewed. Each loose coefficient costs a pass over the rows,
+// so only so many of the skewed count.
+std::vector<Index> furthest_reaching(const Values& reaches) {
+  constexpr double kLong = 3;
+  constexpr double kShort = 0.65;
+  constexpr Index kMostSkewed = 24;
+  std::vector<Index> loose;
+  for (Index j = 0; j < length(reaches); ++j) {
+    const Index rank = std::count_if(reaches.begin(), reaches.end(),
+                                     [&](double x) { return x > reaches[j]; });
+    if (reaches[j] > (rank < kMostSkewed ? kShort : kLong)) loose.push_back(j);
+  }
+  return loose;
+}
+
 class PilotRun {
  public:
   PilotRun(const Likelihood& likelihood, const Plan& plan, State start,
@@ -31,10 +47,12 @@ class PilotRun {
         plan_(plan),
         after_step_(after_step),
         state_(std::move(start)),
-        pilot_{Values(model_.design.rows), Values(model_.design.rows), {}} {}
+        pilot_{Values(model_.design.rows), Values(model_.design.rows), {}, {}} {
+  }
 
   Pilot run() {
     climb_to_mode();
+    find_loose();
     Persistence before = sample(kShortRun);
     for (int i = 0; i < kMostShortRuns; ++i) {
       const Persistence after = sample(kShortRun);
@@ -42,6 +60,7 @@ class PilotRun {
       before = after;
     }
     sample(36);
+    find_loose();
     sample(72);
     Archive archive;
     archive(*tuning_);
@@ -51,8 +70,9 @@ class PilotRun {
 
  private:
   GlmData data() const {
-    return {
-        likelihood_, plan_, {pilot_.linear.data(), pilot_.weights.data(), {}}};
+    return {likelihood_,
+            plan_,
+            {pilot_.linear.data(), pilot_.weights.data(), pilot_.loose, {}}};
   }
 
   // The state starts with every effect at zero.
@@ -84,6 +104,23 @@ class PilotRun {
     }
     eta = scratch.rows->eta();
     return gain;
+  }
+
+  // The factorisation is triangular, so a direction that the data leave open,
+  // such as a level without events, is one standard value.
+  void find_loose() {
+    const GlmData current = data();
+    const SweepKernel kernel(current, plan_);
+    SweepKernel::Scratch scratch = kernel.make_scratch(current);
+    scratch.rows->refresh(state_);
+    GroupMoves& moves = scratch.groups.front().moves;
+    moves.enter(state_);
+    Values reaches;
+    for (Index j = 0; j < length(state_[kCoefficients]); ++j) {
+      reaches.push_back(moves.reach_of(j));
+      after_step_();
+    }
+    pilot_.loose = furthest_reaching(reaches);
   }
 
   // Gives the coordinates' course, after the first jump to the new stand-in.

@@ -14,6 +14,7 @@ namespace hgibbs {
 struct Pilot {
   Values linear;  // see StandIn
   Values weights;
+  std::vector<Index> loose;
   Values tuning;
 };
 

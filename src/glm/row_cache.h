@@ -25,6 +25,11 @@ class RowCache {
   // Gives the remainder at another state, which accept() then keeps.
   double attempt(const State& state);
   void accept();
+  // The most that the latest attempt changed any row's linear predictor.
+  double largest_change() const {
+    return (as_vector(tried_.eta) - as_vector(kept_.eta))
+        .lpNorm<Eigen::Infinity>();
+  }
 
   // Tries a change in some factors' effects, all within the levels of `factor`.
   // Each level's margin gains the change in its rows' excess, and the level is

@@ -10,6 +10,10 @@ namespace {
 constexpr Index kChunk = 1024;
 // The variance of eta at which regression and curvature count alike.
 constexpr double kBalance = 0.1;
+// A row whose eta has a larger variance than this is flat but for a wall, as
+// under separation. A few chance visits there would give it a weight that hides
+// the far side of the posterior, so it gets next to none.
+constexpr double kFlat = 25;
 
 }  // namespace
 
@@ -19,6 +23,7 @@ RowMoments::RowMoments(const Likelihood& likelihood)
 void RowMoments::add(const Values& eta, FamilyValues own,
                      const Values& weights) {
   ++count_;
+  least_weight_ = 1 + as_vector(weights).mean();
   for_each_range(length(eta), kChunk, [&](Index first, Index end) {
     add_chunk(first, end - first, &eta[first], own, &weights[first]);
   });
@@ -32,7 +37,7 @@ void RowMoments::add_chunk(Index first, Index count, const double* eta,
   std::array<double, kChunk> below;
   std::array<double, kChunk> here;
   for (Index i = 0; i < count; ++i) {
-    per_step[i] = 20 * std::sqrt(1 + weights[i]);
+    per_step[i] = 20 * std::sqrt(least_weight_ + weights[i]);
     const double step = 1 / per_step[i];
     above[i] = eta[i] + step;
     below[i] = eta[i] - step;
@@ -66,8 +71,9 @@ void RowMoments::fit(double longest_step, Values& linear,
         std::abs(row.slope) / longest_step);
     const double slope_at_zero = row.slope + weight * row.eta;
     if (!(std::abs(slope_at_zero) + weight < 1e100)) continue;
-    weights[i] = weight;
-    linear[i] = slope_at_zero;
+    const double trust = 1 / (1 + square(row.squares / (kFlat * count_)));
+    weights[i] = trust * weight;
+    linear[i] = trust * slope_at_zero;
   }
 }
 

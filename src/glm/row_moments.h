@@ -1,7 +1,7 @@
 // Fits a stand-in to the states that a chain visits, by regressing each row's
 // slope on its linear predictor. By Stein's identity, that matches the
-// posterior's mean and variance, even where it ends at a wall, as it does under
-// separation. Where eta hardly varies, the mean curvature takes over.
+// posterior's mean and variance. Where eta hardly varies, the mean curvature
+// takes over.
 #ifndef HGIBBS_GLM_ROW_MOMENTS_H
 #define HGIBBS_GLM_ROW_MOMENTS_H
 
@@ -33,6 +33,7 @@ class RowMoments {
 
   const Likelihood& likelihood_;
   double count_ = 0;
+  double least_weight_ = 1;
   std::vector<Row> rows_;
 };
 

@@ -123,6 +123,7 @@ void SweepKernel::step(const GlmData& data, State& state, const Tuning& tuning,
         // Some long steps and some short, for a posterior that needs both.
         acceptance =
             moves.move_border(std::min(1.0, sine * (0.5 + rng.uniform())), rng);
+        moves.move_loose_coefficients(rng);
       }
       if (round >= rounds - tuning.coordinate_rounds)
         moves.move_coordinates(slice, pseudo, rng);

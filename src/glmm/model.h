@@ -48,6 +48,9 @@ struct Anchor {
 struct StandIn {
   const double* linear;
   const double* weights;
+  // Coefficients, in the standard basis, that it holds too loosely to be a
+  // guide. They move one at a time.
+  std::vector<Index> loose;
   Values tuning;  // that suits it, for chains to begin with; may be empty
 };
 

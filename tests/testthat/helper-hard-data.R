@@ -50,6 +50,12 @@ hard_cases <- list(
     y <- count(1 + d$u) * !d$x
     hard_case(d, y, "poisson", c(b_Intercept = 1, sd_g__Intercept = 0.5))
   },
+  eventless_levels = function() {
+    d <- grouped(40, 50, 0.5)
+    d$x <- factor(pmin(sample(150, 2000, TRUE), 30), 30:1)
+    y <- coin(d$u - 1) * (as.integer(d$x) < 25)
+    hard_case(d, y, "binomial", c(b_Intercept = -1, sd_g__Intercept = 0.5))
+  },
   binary_pairs = function() {
     d <- grouped(1000, 2, 3)
     hard_case(d, coin(d$x + d$u), "binomial", one_way(0, 1, 3))
