@@ -15,6 +15,7 @@ case <- function(
   family = "gaussian",
   draws = 4000,
   trials = NULL,
+  link = NULL,
   skip = character()
 ) {
   list(
@@ -24,6 +25,7 @@ case <- function(
     family = family,
     draws = draws,
     trials = trials,
+    link = link,
     skip = skip
   )
 }
@@ -246,7 +248,7 @@ other_cases <- list(
   soup = function() {
     data <- package_data("soup", "ordinal")
     data$y <- as.integer(data$SURENESS)
-    case(data, y ~ PROD + DAY, list(RESP = ~1), "cumulative", draws = 1000)
+    case(data, y ~ PROD + DAY, list(RESP = ~1), "cumulative", link = "probit")
   },
   oxboys = function() {
     data <- as.data.frame(nlme::Oxboys)

@@ -6,7 +6,7 @@ term_width <- function(case, group) {
 }
 
 response_scale <- function(case) {
-  if (case$family != "gaussian") {
+  if (!case$family %in% c("gaussian", "student")) {
     return(2.5)
   }
   2.5 * stats::sd(eval(case$fixed[[2]], case$data))
@@ -31,11 +31,13 @@ fit_mcmcglmm <- function(case) {
   slopes <- sapply(case$terms[groups], right_side)
   random <- ifelse(widths == 1, groups, sprintf("us(1+%s):%s", slopes, groups))
   binary <- case$family == "binomial" && is.null(case$trials)
-  family <- sub(
-    "binomial",
-    if (binary) "categorical" else "multinomial2",
+  family <- switch(
+    case$family,
+    binomial = if (binary) "categorical" else "multinomial2",
+    cumulative = "threshold",
     case$family
   )
+  latent <- binary || family == "threshold"
   fit <- MCMCglmm::MCMCglmm(
     stats::reformulate(right_side(case$fixed), str2lang(response_text(case))),
     stats::reformulate(random),
@@ -45,15 +47,15 @@ fit_mcmcglmm <- function(case) {
     verbose = FALSE,
     prior = list(
       G = stats::setNames(priors, paste0("G", seq_along(priors))),
-      R = if (binary) list(V = 1, fix = 1) else list(V = 1, nu = 0.002)
+      R = if (latent) list(V = 1, fix = 1) else list(V = 1, nu = 0.002)
     ),
     nitt = case$draws * 1.125,
     burnin = case$draws / 8,
     thin = 1
   )
   # For a binomial model, its residual is not in the model that was asked for.
-  kept <- seq_len(ncol(fit$VCV) - (case$family == "binomial"))
-  cbind(fit$Sol, fit$VCV[, kept, drop = FALSE])
+  kept <- seq_len(ncol(fit$VCV) - (latent || case$family == "binomial"))
+  cbind(fit$Sol, fit$CP, fit$VCV[, kept, drop = FALSE])
 }
 
 fit_mcmcsae <- function(case, block = TRUE) {
@@ -81,7 +83,7 @@ fit_mcmcsae <- function(case, block = TRUE) {
     n.iter = case$draws,
     verbose = FALSE
   )
-  kept <- grep("^beta$|_sigma$|_rho$|^sigma_$", mcmcsae::par_names(run))
+  kept <- grep("^beta$|_sigma$|_rho$|^sigma_$|shape", mcmcsae::par_names(run))
   do.call(cbind, lapply(run[mcmcsae::par_names(run)[kept]], as.matrix))
 }
 
@@ -89,13 +91,36 @@ fit_rstanarm <- function(case) {
   draws <- as.matrix(rstanarm::stan_glmer(
     lme4_formula(case),
     case$data,
-    family = case$family,
+    family = switch(
+      case$family,
+      negbinomial = rstanarm::neg_binomial_2(),
+      case$family
+    ),
     chains = 1,
     warmup = 500,
     iter = 1500,
     refresh = 0
   ))
   draws[, !startsWith(colnames(draws), "b[")]
+}
+
+# Compiles the model, which is not timed.
+prepare_brms <- function(case) {
+  family <- brms::brmsfamily(case$family, case$link)
+  case$compiled <- brms::brm(lme4_formula(case), case$data, family, chains = 0)
+  case
+}
+
+fit_brms <- function(case) {
+  fit <- stats::update(
+    case$compiled,
+    chains = 1,
+    warmup = 500,
+    iter = 1500,
+    refresh = 0,
+    recompile = FALSE
+  )
+  as.matrix(fit, variable = "^(b_|sd_|cor_|sigma|shape|nu|zi)", regex = TRUE)
 }
 
 jags_term <- function(k, case) {
@@ -119,6 +144,30 @@ jags_term <- function(k, case) {
   list(predictor = code[1], prior = code[2], data = data)
 }
 
+jags_families <- list(
+  gaussian = list(
+    row = "m[i] <- %s\ny[i] ~ dnorm(m[i], tau)",
+    priors = c(tau = "tau ~ dgamma(0.001, 0.001)")
+  ),
+  student = list(
+    row = "m[i] <- %s\ny[i] ~ dt(m[i], tau, nu)",
+    priors = c(
+      tau = "tau ~ dgamma(0.001, 0.001)",
+      nu = "nu ~ dgamma(2, 0.1) T(1, )"
+    )
+  ),
+  binomial = list(row = "logit(m[i]) <- %s\ny[i] ~ dbin(m[i], n[i])"),
+  poisson = list(row = "log(m[i]) <- %s\ny[i] ~ dpois(m[i])"),
+  negbinomial = list(
+    row = "log(m[i]) <- %s\ny[i] ~ dnegbin(r / (r + m[i]), r)",
+    priors = c(r = "r ~ dgamma(0.01, 0.01)")
+  ),
+  zero_inflated_poisson = list(
+    row = "log(m[i]) <- %s\nk[i] ~ dbern(1 - zi)\ny[i] ~ dpois(k[i] * m[i] + 1e-12)",
+    priors = c(zi = "zi ~ dbeta(1, 1)")
+  )
+)
+
 fit_jags <- function(case) {
   rjags::load.module("glm", quiet = TRUE)
   terms <- lapply(seq_along(case$terms), jags_term, case)
@@ -137,19 +186,14 @@ fit_jags <- function(case) {
       }
     )
   )
-  row <- switch(
-    case$family,
-    gaussian = "m[i] <- %s\ny[i] ~ dnorm(m[i], tau)",
-    binomial = "logit(m[i]) <- %s\ny[i] ~ dbin(m[i], n[i])",
-    poisson = "log(m[i]) <- %s\ny[i] ~ dpois(m[i])"
-  )
+  family <- jags_families[[case$family]]
   predictor <- paste(c("inprod(X[i,], b)", part("predictor")), collapse = " + ")
   code <- c(
     "model { for (i in 1:length(y)) {",
-    sprintf(row, predictor),
+    sprintf(family$row, predictor),
     "}",
     "for (j in 1:length(X[1,])) { b[j] ~ dnorm(0, 1e-6) }",
-    "tau ~ dgamma(0.001, 0.001)",
+    family$priors,
     part("prior"),
     "}"
   )
@@ -169,7 +213,7 @@ fit_jags <- function(case) {
   watched <- c(
     "b",
     paste0("t", seq_along(terms)),
-    if (case$family == "gaussian") "tau"
+    names(family$priors)
   )
   as.matrix(rjags::coda.samples(
     model,
@@ -179,17 +223,35 @@ fit_jags <- function(case) {
   ))
 }
 
+peer <- function(package, fit, families, prepare = identity) {
+  list(package = package, fit = fit, families = families, prepare = prepare)
+}
+
+common <- c("gaussian", "binomial", "poisson")
+counts <- c(common, "negbinomial")
 peers <- list(
-  mcmcsae = list(package = "mcmcsae", fit = fit_mcmcsae),
-  mcmcsae_unblocked = list(
-    package = "mcmcsae",
-    fit = function(case) fit_mcmcsae(case, FALSE)
+  mcmcsae = peer("mcmcsae", fit_mcmcsae, counts),
+  mcmcsae_unblocked = peer(
+    "mcmcsae",
+    function(case) fit_mcmcsae(case, FALSE),
+    counts
   ),
   # The first term alone, and the coefficients with all the other terms.
-  mcmcsae_split = list(package = "mcmcsae", fit = function(case) {
-    fit_mcmcsae(case, list(c("beta", paste0("v", seq_along(case$terms))[-1])))
-  }),
-  MCMCglmm = list(package = "MCMCglmm", fit = fit_mcmcglmm),
-  JAGS = list(package = "rjags", fit = fit_jags),
-  rstanarm = list(package = "rstanarm", fit = fit_rstanarm)
+  mcmcsae_split = peer(
+    "mcmcsae",
+    function(case) {
+      fit_mcmcsae(case, list(c("beta", paste0("v", seq_along(case$terms))[-1])))
+    },
+    counts
+  ),
+  MCMCglmm = peer("MCMCglmm", fit_mcmcglmm, c(common, "cumulative")),
+  JAGS = peer("rjags", fit_jags, names(jags_families)),
+  rstanarm = peer("rstanarm", fit_rstanarm, counts),
+  # Where rstanarm fits the model, it is the same sampler.
+  brms = peer(
+    "brms",
+    fit_brms,
+    c("student", "cumulative", "zero_inflated_poisson"),
+    prepare_brms
+  )
 )

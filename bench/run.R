@@ -21,7 +21,12 @@ least_ess <- function(chains, ess, columns = coda::varnames(chains)) {
 }
 
 fit_hgibbs <- function(case, ...) {
-  hgibbs::gibbs_glmm(lme4_formula(case), case$data, case$family, ...)
+  hgibbs::gibbs_glmm(
+    lme4_formula(case),
+    case$data,
+    hgibbs::gibbs_family(case$family, case$link),
+    ...
+  )
 }
 
 time_hgibbs <- function(seed, case) {
@@ -46,7 +51,17 @@ time_hgibbs <- function(seed, case) {
   )
 }
 
+baseline_rate <- function(case) {
+  old <- options(hgibbs.simd = "baseline")
+  on.exit(options(old))
+  time_hgibbs(1, case)[["rate"]]
+}
+
 time_peer <- function(peer, case) {
+  if (!case$family %in% peer$families) {
+    return(NA)
+  }
+  case <- suppressMessages(peer$prepare(case))
   set.seed(1)
   run <- try(timed(suppressMessages(suppressWarnings(peer$fit(case)))))
   if (inherits(run, "try-error")) {
@@ -79,8 +94,9 @@ run_case <- function(name, peers) {
     peer = c(names(best), NA)[1],
     peer_rate = unname(best),
     ratio = unname(ours["rate"] / best),
+    baseline_rate = baseline_rate(case),
     default_seconds = timed(fit_hgibbs(case, seed = 1))$seconds,
-    lme4_seconds = if (length(peers) > 0) time_lme4(case) else NA
+    lme4_seconds = if (case$family %in% common) time_lme4(case) else NA
   )
 }
 

@@ -13,6 +13,7 @@ draw_scalar <- function(prior, positive = FALSE) {
       prior$name,
       normal = stats::rnorm(1, a[[1]], a[[2]]),
       student_t = a[[2]] + a[[3]] * stats::rt(1, a[[1]]),
+      half_t_gap = a[[2]] * abs(stats::rt(1, a[[1]])),
       cauchy = stats::rcauchy(1, a[[1]], a[[2]]),
       exponential = stats::rexp(1, a[[1]]),
       gamma = stats::rgamma(1, a[[1]], a[[2]]),
@@ -72,15 +73,56 @@ draw_coefficients <- function(priors, x) {
   b
 }
 
+# The thresholds, and then the coefficients.
+draw_ordinal <- function(priors, x, anchor) {
+  own <- seq_len(length(priors) - ncol(x) + 1)
+  x[, 1] <- -1
+  repeat {
+    b <- draw_coefficients(c(priors[anchor$threshold], priors[-own]), x)
+    if (anchor$literal) {
+      cuts <- replace(
+        vapply(priors[own], draw_scalar, 1),
+        anchor$threshold,
+        b[1]
+      )
+    } else {
+      cuts <- cumsum(c(
+        0,
+        vapply(priors[own][-anchor$threshold], draw_scalar, 1)
+      ))
+      cuts <- cuts - cuts[anchor$threshold] + b[1]
+    }
+    if (!is.unsorted(cuts)) {
+      return(c(cuts, b[-1]))
+    }
+  }
+}
+
+draw_own <- function(prior, name) {
+  repeat {
+    x <- draw_scalar(prior, TRUE)
+    if (prior$name == "inv_gamma" && name != "sigma") {
+      x <- x^2
+    }
+    if (name != "nu" || x > 1) {
+      return(x)
+    }
+  }
+}
+
 # One draw of the reported columns, and of each term's effects.
 draw_from_prior <- function(model, matrices) {
   table <- model$table
   priors <- model$priors$used
   values <- numeric(length(priors))
   b <- is_coefficient(table)
-  values[b] <- draw_coefficients(priors[b], matrices$x)
+  values[b] <- if (is.null(model$anchor)) {
+    draw_coefficients(priors[b], matrices$x)
+  } else {
+    draw_ordinal(priors[b], matrices$x, model$anchor)
+  }
   own <- which(!b & table$term == 0)
-  values[own] <- vapply(priors[own], draw_scalar, 1, TRUE)
+  values[own] <- as.double(Map(draw_own, priors[own], table$class[own]))
   effects <- list()
   for (i in seq_along(model$terms)) {
     sds <- term_columns(table, i, "sd")
@@ -112,6 +154,9 @@ linear_predictor_of <- function(draw, model, matrices) {
     matrices$level
   )
   b <- draw$values[is_coefficient(model$table)]
+  if (!is.null(model$anchor)) {
+    b <- c(0, utils::tail(b, ncol(matrices$x) - 1))
+  }
   Reduce(`+`, parts, drop(matrices$x %*% b) + frame_offset(model$frame))
 }
 
@@ -170,14 +215,17 @@ sweep_chain <- function(model, design, chain, sweeps, warmup = 0) {
   glmm_advance(model, design, list(chain), run, most_lanes())[[1]]
 }
 
-# z scores for the change in each feature's rank, and in its spread.
+# z scores for the change in each feature's rank, and in its spread. A stand-in
+# may depend on the response, so each replicate fits its own. `rounds` is how
+# often a sweep then moves the levels, the border and the coordinates.
 geweke_scores <- function(
   fit,
   plan = NULL,
   likelihood = gaussian_likelihood,
   replicates = 1500,
   sweeps = 6,
-  warmup = 200
+  warmup = 200,
+  rounds = c(1, 1, 1)
 ) {
   withr::local_seed(1)
   model <- fit_record(fit)$model
@@ -186,7 +234,9 @@ geweke_scores <- function(
   family <- likelihood(model)
   design <- glmm_design(model)
   start <- new_chain(glmm_start(model, list())$state)
-  tuned <- sweep_chain(model, design, start, 1, warmup)$chain
+  tuned <- if (!needs_stand_in(model)) {
+    sweep_chain(model, design, start, 1, warmup)$chain
+  }
   origin <- frame_offset(model$frame) +
     drop(matrices$x %*% model$coefficients$centre)
 
@@ -196,9 +246,20 @@ geweke_scores <- function(
       linear_predictor_of(before, model, matrices),
       before$values
     )
-    design$response <- (y - origin) / model$unit
+    design$response <- if (model$family$link == "identity") {
+      (y - origin) / model$unit
+    } else {
+      as.double(y)
+    }
     chain <- new_chain(state_of_draw(before, model))
-    chain$tuning <- tuned$tuning
+    if (needs_stand_in(model)) {
+      model$design <- design
+      model$pilot <- NULL
+      model$pilot <- fit_stand_in(model, 1)
+      model$pilot$tuning[1:3] <- rounds
+    } else {
+      chain$tuning <- tuned$tuning
+    }
     result <- sweep_chain(model, design, chain, sweeps)
     after <- list(
       values = c(result$columns),

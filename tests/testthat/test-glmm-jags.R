@@ -1,17 +1,5 @@
 # The posterior beside JAGS, under the same priors.
 
-expect_like_jags <- function(fit, code, data, draws = 10000) {
-  skip_if_not_installed("rjags")
-  rjags::load.module("glm", quiet = TRUE)
-  inits <- lapply(1:2, function(seed) {
-    list(.RNG.name = "base::Mersenne-Twister", .RNG.seed = seed)
-  })
-  model <- rjags::jags.model(textConnection(code), data, inits, 2, quiet = TRUE)
-  update(model, 500, progress.bar = "none")
-  reference <- rjags::coda.samples(model, "out", draws, progress.bar = "none")
-  expect_within_error(difference_scores(fit, reference))
-}
-
 test_that("correlated slopes agree with JAGS", {
   skip_if_not_installed("lme4")
   data <- lme4::sleepstudy

@@ -1,0 +1,171 @@
+# The Geweke test of helper-geweke.R, for responses that are not Gaussian. The
+# random responses are R's own.
+
+design <- mixed_design(rows = 30)
+design$n <- rep(1:3, 10)
+design$count <- rep(0:2, 10)
+design$rank <- rep_len(1:4, 30)
+moderate <- list(
+  b_Intercept = prior_normal(0.3, 0.7),
+  b = prior_student_t(8, 0, 0.4),
+  sd = prior_normal(0, 0.8)
+)
+
+# `draw` is a function of eta, the named columns and the weights.
+likelihood_of <- function(draw) {
+  function(model) {
+    weights <- families()[[model$family$family]]$response(model$frame)$weights
+    list(
+      draw = function(eta, values) {
+        draw(eta, stats::setNames(values, model$columns), weights %||% 1)
+      },
+      log_density = function(y, eta, values) mean(atan(y - mean(y)) * atan(eta))
+    )
+  }
+}
+
+draws <- list(
+  binomial = function(link) {
+    inverse <- stats::make.link(link)$linkinv
+    function(eta, own, trials) stats::rbinom(length(eta), trials, inverse(eta))
+  },
+  cumulative = function(noise) {
+    function(eta, own, weights) {
+      1 +
+        findInterval(
+          eta + noise(length(eta)),
+          own[startsWith(names(own), "b_I")]
+        )
+    }
+  },
+  poisson = function(eta, own, weights) stats::rpois(length(eta), exp(eta)),
+  negbinomial = function(eta, own, weights) {
+    stats::rnbinom(length(eta), own[["shape"]], mu = exp(eta))
+  },
+  inflated = function(count) {
+    function(eta, own, weights) {
+      count(eta, own, weights) * (stats::runif(length(eta)) > own[["zi"]])
+    }
+  },
+  gamma = function(eta, own, weights) {
+    shape <- own[["shape"]] * weights
+    stats::rgamma(length(eta), shape, shape / exp(eta))
+  },
+  student = function(eta, own, weights) {
+    sigma <- c(own[names(own) == "sigma"], 1)[1]
+    eta + sigma / sqrt(weights) * stats::rt(length(eta), own[["nu"]])
+  }
+)
+
+scores <- function(fit, draw, ..., replicates = 600) {
+  geweke_scores(
+    fit,
+    likelihood = likelihood_of(draw),
+    replicates = replicates,
+    sweeps = 4,
+    ...
+  )
+}
+
+expect_exact <- function(...) expect_within_error(scores(...))
+
+for (link in c("logit", "probit", "cloglog")) {
+  test_that(paste("the binomial sweep is exact:", link), {
+    fit <- short_fit(
+      cbind(n - 1, 1) ~ x + (1 | inner),
+      design,
+      binomial(link),
+      moderate
+    )
+    expect_exact(fit, draws$binomial(link))
+  })
+}
+
+test_that("the binary sweep is exact under the default priors", {
+  fit <- short_fit(y > 0 ~ x + (x | a), design, binomial, offset = z)
+  expect_exact(fit, draws$binomial("logit"))
+})
+
+test_that("the count sweeps are exact", {
+  fit_counts <- function(family, ...) {
+    short_fit(
+      count ~ x + (1 | inner),
+      design,
+      family,
+      c(moderate, list(...)),
+      offset = z
+    )
+  }
+  expect_exact(fit_counts("poisson"), draws$poisson)
+  expect_exact(fit_counts("negbinomial"), draws$negbinomial)
+  expect_exact(
+    fit_counts("zero_inflated_poisson"),
+    draws$inflated(draws$poisson)
+  )
+  expect_exact(
+    fit_counts(
+      "zero_inflated_negbinomial",
+      zi = prior_beta(2, 5),
+      shape = prior_gamma(3, 1)
+    ),
+    draws$inflated(draws$negbinomial)
+  )
+})
+
+test_that("the Gamma sweep is exact", {
+  prior <- c(moderate, list(shape = prior_inv_gamma(3, 6)))
+  fit <- short_fit(z ~ x + (1 | a), design, Gamma("log"), prior, weights = w)
+  expect_exact(fit, draws$gamma)
+})
+
+test_that("the Student sweep is exact", {
+  fit <- short_fit(y ~ x + (1 | a), design, "student", weights = w)
+  expect_exact(fit, draws$student)
+  prior <- c(moderate, list(nu = prior_exponential(0.5)))
+  fit <- short_fit(y ~ x + (1 | a), design, "student", prior, se = w)
+  expect_exact(fit, draws$student)
+})
+
+test_that("the ordinal sweeps are exact", {
+  fit <- short_fit(rank ~ x + (1 | a), design, "cumulative")
+  expect_exact(fit, draws$cumulative(stats::rlogis))
+  prior <- c(moderate, list(`b_Intercept[3]` = prior_student_t(4, 1, 1)))
+  fit <- short_fit(
+    rank ~ x + (1 | a),
+    design,
+    gibbs_family("cumulative", "probit"),
+    prior
+  )
+  expect_exact(fit, draws$cumulative(stats::rnorm))
+})
+
+layered <- short_fit(
+  count ~ x + (1 | inner) + (x | mid) + (x || a) + (1 | b),
+  design,
+  "negbinomial",
+  c(moderate, list(shape = prior_gamma(4, 1)))
+)
+joint <- forced_plan(list(1:2, 3:4))
+
+test_that("the sweep is exact for nested, crossed and split plans", {
+  expect_exact(layered, draws$negbinomial, plan = joint)
+  split <- forced_plan(list(1:2, NULL), list(3, 4))
+  expect_exact(layered, draws$negbinomial, plan = split)
+})
+
+test_that("each kind of move is exact alone", {
+  for (move in 1:3) {
+    expect_exact(
+      layered,
+      draws$negbinomial,
+      plan = joint,
+      rounds = 2 * (1:3 == move)
+    )
+  }
+})
+
+test_that("the test fails when the sampler's likelihood is off", {
+  fit <- short_fit(count ~ x + (1 | a), design, "poisson", moderate)
+  too_many <- function(eta, own, weights) draws$poisson(eta + 0.1, own, weights)
+  expect_gt(max(abs(scores(fit, too_many))), 5)
+})
