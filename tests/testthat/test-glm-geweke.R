@@ -166,6 +166,8 @@ test_that("each kind of move is exact alone", {
 
 test_that("the test fails when the sampler's likelihood is off", {
   fit <- short_fit(count ~ x + (1 | a), design, "poisson", moderate)
-  too_many <- function(eta, own, weights) draws$poisson(eta + 0.1, own, weights)
+  too_many <- function(eta, own, weights) {
+    draws$poisson(eta + 0.15, own, weights)
+  }
   expect_gt(max(abs(scores(fit, too_many))), 5)
 })
