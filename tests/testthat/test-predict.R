@@ -182,7 +182,9 @@ test_that("new groups have independent effects, which their rows share", {
   z <- cbind(whitened(1), whitened(3))
   for (j in 1:4) {
     expect_standard(z[, j])
-    expect_standard(z[, j] * z[, j %% 4 + 1])
+    for (k in seq_len(j - 1)) {
+      expect_standard(z[, j] * z[, k])
+    }
     expect_standard(z[-1, j] * z[-1000, j])
   }
   expect_warning(
