@@ -119,6 +119,24 @@ test_that("every family's densities, means and draws are R's own", {
   }
 })
 
+test_that("new counts have the whole of their distribution", {
+  withr::local_seed(1)
+  expect_uniform <- function(y, cdf) {
+    u <- runif(length(y), cdf(y - 1), cdf(y))
+    expect_gt(chisq.test(tabulate(ceiling(200 * u), 200))$p.value, 1e-4)
+  }
+  new <- data.frame(x = 0, n = rep(c(1, 3, 24, 25, 300), 1001))
+  fit <- short_fit(cbind(k, n - k) ~ 1, counts, binomial)
+  expect_uniform(drawn(fit, new, "prediction"), function(y) {
+    pbinom(y, new$n[col(y)], drawn(fit, new))
+  })
+  fit <- short_fit(count ~ offset(log(n)), counts, poisson)
+  new$n <- new$n * c(0.1, 1, 8)[seq_along(new$n) %% 3 + 1]
+  expect_uniform(drawn(fit, new, "prediction"), function(y) {
+    ppois(y, drawn(fit, new))
+  })
+})
+
 test_that("known standard errors enter the density", {
   skip_if_not_installed("rstantools")
   fit <- short_fit(y ~ (1 | school), eight_schools, se = se)
