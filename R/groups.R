@@ -47,6 +47,8 @@ code_variable <- function(x, name) {
   }
   if (is.factor(x)) {
     coded <- list(codes = as.integer(x), labels = levels(x))
+  } else if (is_small_integers(x)) {
+    return(code_small_integers(x))
   } else {
     values <- unique(x)
     values <- values[order(values)]
@@ -57,6 +59,16 @@ code_variable <- function(x, name) {
   }
   coded$labels <- make.unique(replace(coded$labels, is.na(coded$labels), "NA"))
   coded
+}
+
+is_small_integers <- function(x) {
+  is.integer(x) && !is.object(x) && isTRUE(min(x) > 0 && max(x) <= length(x))
+}
+
+# Counting is several times faster than hashing.
+code_small_integers <- function(x) {
+  seen <- tabulate(x) > 0
+  list(codes = cumsum(seen)[x], labels = as.character(which(seen)))
 }
 
 # as.character() writes 100000 as 1e+05, and gives two long IDs the same label.

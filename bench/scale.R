@@ -13,6 +13,9 @@
 #   chain      two cores against one, with one chain
 #   shapes     other designs with ROWS rows; or one of them, by its name
 #   functions  the time of every function that takes a fit
+#
+# `machine_gain` is what two bare loops in separate processes gain over one: the
+# most that a second core is worth on this machine.
 
 source("bench/scale-data.R")
 library(hgibbs)
@@ -71,7 +74,8 @@ bare_seconds <- function(case, sweeps) {
   }
   sides <- with(case$data, list(side(user, item), side(item, user)))
   y <- if (case$family == "binomial") case$data$y else numeric()
-  min(replicate(3, bare_sweep(sides, y, ceiling(sweeps / 3))))
+  run <- function(...) bare_sweep(sides, y, sweeps)
+  list(alone = run(), paired = unlist(parallel::mclapply(1:2, run)))
 }
 
 sweep_part <- function(case) {
@@ -90,9 +94,10 @@ sweep_part <- function(case) {
     short_run_s = run$seconds,
     peak_over_data = run$peak,
     sweep_ms = 1e3 * one,
-    bare_ms = 1e3 * bare,
-    over_bare = one / bare,
-    two_core_gain = one / two
+    bare_ms = 1e3 * bare$alone,
+    over_bare = one / bare$alone,
+    two_core_gain = one / two,
+    machine_gain = sum(bare$alone / bare$paired)
   )
 }
 
