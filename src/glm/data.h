@@ -6,6 +6,7 @@
 #ifndef HGIBBS_GLM_DATA_H
 #define HGIBBS_GLM_DATA_H
 
+#include "chain/shelf.h"
 #include "family/likelihood.h"
 #include "glmm/gaussian_data.h"
 
@@ -39,6 +40,7 @@ struct GlmData : Likelihood {
 
   StandIn stand_in;
   GaussianData gaussian;
+  mutable Shelf spare_rows;
 };
 
 }  // namespace hgibbs

@@ -9,11 +9,12 @@ namespace hgibbs {
 
 // Several passes over a chunk find it in the cache.
 constexpr Index kChunk = 4096;
+// Fewer are best left in the cache of the core that has them.
+constexpr Index kManyRows = 65536;
 
 RowCache::RowCache(const GlmData& data)
     : data_(data),
       kept_{Values(data.model.design.rows), Values(data.model.design.rows)},
-      tried_(kept_),
       chunk_sums_(chunk_count(data.model.design.rows, kChunk)),
       own_(family_value_count(data.model)) {}
 
@@ -31,7 +32,20 @@ void RowCache::refresh(const State& state) {
   accept();
 }
 
+void RowCache::make_room() {
+  if (!tried_.eta.empty()) return;
+  tried_.eta = data_.spare_rows.borrow(length(kept_.eta));
+  tried_.excess = data_.spare_rows.borrow(length(kept_.eta));
+}
+
+void RowCache::rest() {
+  if (length(tried_.eta) < kManyRows) return;
+  data_.spare_rows.give_back(tried_.eta);
+  data_.spare_rows.give_back(tried_.excess);
+}
+
 double RowCache::attempt(const State& state) {
+  make_room();
   tried_.family = family_terms(state);
   tried_.total = sum_over_chunks([&](Index first, Index count) {
     double* eta = &tried_.eta[first];
@@ -52,6 +66,7 @@ void RowCache::accept() {
 void RowCache::attempt_by_level(const Effects& change,
                                 const std::vector<Index>& changed, Index factor,
                                 Values& margins) {
+  make_room();
   sum_over_chunks([&](Index first, Index count) {
     double* eta = &tried_.eta[first];
     std::copy_n(&kept_.eta[first], count, eta);

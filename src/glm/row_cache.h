@@ -18,6 +18,8 @@ class RowCache {
   // Clears any rounding error that level moves have left, so that the cache is
   // what a resumed chain would build.
   void refresh(const State& state);
+  // Lends the room for tries to other chains, until the next try.
+  void rest();
   double remainder() const {
     return finite_or_log_zero(kept_.total + kept_.family);
   }
@@ -53,6 +55,7 @@ class RowCache {
 
   template <class Work>
   double sum_over_chunks(const Work& work);
+  void make_room();
   double find_excess(Index first, Index count);
   double family_terms(const State& state);
   void add_changes(const std::int32_t* level, Values& margins) const;

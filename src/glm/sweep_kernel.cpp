@@ -129,6 +129,7 @@ void SweepKernel::step(const GlmData& data, State& state, const Tuning& tuning,
         moves.move_coordinates(slice, pseudo, rng);
     }
   }
+  scratch.rows->rest();
 }
 
 void SweepKernel::adapt(const GlmData& data, const State& state, Tuning& tuning,

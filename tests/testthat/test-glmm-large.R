@@ -91,6 +91,22 @@ test_that("spare cores inside a chain do not change the draws", {
   )
 })
 
+test_that("chains that borrow each other's working rows stay apart", {
+  run <- function(...) {
+    short_fit(
+      y > 2 ~ 0 + x,
+      large[1:7e4, ],
+      "binomial",
+      warmup = 0,
+      draws = 5,
+      ...
+    )
+  }
+  four <- run(chains = 4, cores = 2)
+  expect_same_run(four, run(chains = 4, cores = 1))
+  expect_identical(four[[1]], run(chains = 1)[[1]])
+})
+
 test_that("a model matrix is whitened as its QR decomposition would do it", {
   x <- with(
     large[1:1000, ],
