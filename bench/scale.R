@@ -117,19 +117,28 @@ fit_part <- function(case, name = "fit") {
   )
 }
 
+# Only the faster peer counts, so lme4 is stopped once it is the slower.
 peers_part <- function(case) {
   lapply(c("lme4", "glmmTMB"), loadNamespace)
   seconds <- function(code) timed(suppressWarnings(code))$seconds
   ours <- seconds(fit_case(case))
-  peers <- c(
-    glmmTMB = seconds(glmmTMB::glmmTMB(case$formula, case$data, case$family)),
-    lme4 = seconds(switch(
-      case$family,
-      gaussian = lme4::lmer(case$formula, case$data),
-      lme4::glmer(case$formula, case$data, case$family)
-    ))
+  tmb <- seconds(glmmTMB::glmmTMB(case$formula, case$data, case$family))
+  job <- parallel::mcparallel(seconds(switch(
+    case$family,
+    gaussian = lme4::lmer(case$formula, case$data),
+    lme4::glmer(case$formula, case$data, case$family)
+  )))
+  lme4 <- parallel::mccollect(job, wait = FALSE, timeout = tmb)[[1]]
+  if (is.null(lme4)) {
+    tools::pskill(job$pid, tools::SIGKILL)
+  }
+  report(
+    "peers",
+    hgibbs_s = ours,
+    glmmTMB_s = tmb,
+    lme4_s = c(lme4, Inf)[1],
+    times_faster = min(tmb, lme4) / ours
   )
-  report("peers", hgibbs = ours, peers, times_faster = min(peers) / ours)
 }
 
 cores_part <- function(case, chains = 4) {

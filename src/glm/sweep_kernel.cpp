@@ -94,7 +94,8 @@ SweepKernel::Tuning SweepKernel::make_tuning(const GlmData& data) const {
 }
 
 SweepKernel::Scratch SweepKernel::make_scratch(const GlmData& data) const {
-  Scratch scratch{std::make_unique<RowCache>(data), {}, {}};
+  Scratch scratch;
+  scratch.rows = std::make_unique<RowCache>(data);
   for (const GaussianSystem& system : lone_)
     scratch.lone.emplace_back(data, system, *scratch.rows);
   for (Index g = 0; g < length(groups_); ++g) {
