@@ -69,8 +69,24 @@ blocks_conditionals <- function(handle, roles, block, points, chosen, values) {
     .Call(`_hgibbs_blocks_conditionals`, handle, roles, block, points, chosen, values)
 }
 
-neighbour_squares <- function(points, folds, count) {
-    .Call(`_hgibbs_neighbour_squares`, points, folds, count)
+new_glmm_integrand <- function(source, free, most_lanes) {
+    .Call(`_hgibbs_new_glmm_integrand`, source, free, most_lanes)
+}
+
+glmm_log_density <- function(handle, effects, chosen, values, own, tries, rng) {
+    .Call(`_hgibbs_glmm_log_density`, handle, effects, chosen, values, own, tries, rng)
+}
+
+term_coordinates_of <- function(reported, inverse) {
+    .Call(`_hgibbs_term_coordinates_of`, reported, inverse)
+}
+
+rebase_coordinates <- function(coordinates, bases, width, to_relative) {
+    .Call(`_hgibbs_rebase_coordinates`, coordinates, bases, width, to_relative)
+}
+
+neighbour_squares <- function(points, batches, count) {
+    .Call(`_hgibbs_neighbour_squares`, points, batches, count)
 }
 
 centred_root <- function(x, means) {

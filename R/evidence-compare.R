@@ -105,11 +105,12 @@ density_subjects <- function(code) {
 }
 
 regression_data <- function(model) {
-  response <- families()[[model$family$family]]$response(model$frame)
+  family <- families()[[model$family$family]]
+  response <- suppressMessages(family$response(model$frame))
   rows <- rownames(model$frame)
   list(
     y = as.double(response$y),
-    trials = response$trials,
+    counts = as.double(response$counts %||% rep(1, length(response$y))),
     rows = if (!identical(rows, as.character(seq_along(rows)))) rows,
     discrete = !model$family$family %in% c("gaussian", "student", "Gamma")
   )
@@ -165,7 +166,7 @@ data_difference <- function(a, b) {
     )
   } else if (differ("rows", sort)) {
     paste0("they were fitted to different rows", advice)
-  } else if (differ("y", sort) || differ("trials", sort)) {
+  } else if (differ("y", sort) || differ("counts", sort)) {
     "they were fitted to different rows or responses"
   } else if (differ("discrete")) {
     "one gives the response a probability, and the other a density"

@@ -70,7 +70,8 @@ gap_of <- function(x) max(0, mean(x$high - x$low, na.rm = TRUE))
 
 is_bounded <- function(x) !is.null(x) && is.finite(gap_of(x))
 
-#' The standard error of the mean of batch means, and its degrees of freedom
+#' The standard error of the mean of batch means, and its degrees of freedom,
+#' which are few because the autocorrelation is estimated too
 #' @noRd
 batch_error <- function(values) {
   if (!all(is.finite(values)) || stats::sd(values) < 1e-12) {
@@ -78,7 +79,7 @@ batch_error <- function(values) {
   }
   folds <- lapply(split(values, cut(seq_along(values), fold_count)), as.matrix)
   size <- min(batch_count, diagnose(folds)[, "ess_bulk"], na.rm = TRUE)
-  list(se = stats::sd(values) / sqrt(size), df = max(size - 1, 2))
+  list(se = stats::sd(values) / sqrt(size), df = max(size / 4, 2))
 }
 
 #' The middle of batched bounds, and an error that covers the gap at two errors

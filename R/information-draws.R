@@ -73,7 +73,7 @@ column_entropy <- function(x, scores) {
   z <- standardise(x, scaling)
   normal <- unstandardise(z, scaling)$log_slope - stats::dnorm(c(z), log = TRUE)
   found <- by_batch(bounds(normal), scores$cuts)
-  minus(found, distance_from_normal(z, scores$rows, scores$cuts))
+  minus(found, distance_from_normal(z, scores))
 }
 
 #' Bounds on the entropy of some columns' copula
@@ -87,25 +87,40 @@ copula_entropy <- function(scores, columns, normal = NULL) {
     return(batch_bounds(0))
   }
   cuts <- scores$cuts
-  ones <- matrix(1, nrow(z))
-  fits <- cross_fit(z, ones, cuts$fold)
-  if (is.null(fits)) {
+  joint <- overfit(z, cuts)
+  if (is.null(joint)) {
     return(unknown_bounds())
   }
-  left <- held_out(fits, z, ones, cuts$fold)
+  excess <- joint - sum(apply(z, 2, function(x) overfit(matrix(x), cuts)))
   root <- chol(crossprod(z) / nrow(z))
   white <- t(backsolve(root, t(z), transpose = TRUE))
-  inside <- sum(log(diag(root))) + rowSums(white^2 - z^2) / 2
-  optimism <- mean(left$log_volume + (left$squares - rowSums(z^2)) / 2 - inside)
-  # A fit to all draws errs low, and one to three quarters 4 / 3 as far high.
-  found <- by_batch(bounds(inside + optimism / 3, inside + optimism / 2), cuts)
+  inside <- sum(log(diag(root))) + rowSums(white^2 - z^2) / 2 + excess
+  found <- by_batch(
+    bounds(inside - abs(excess) / 5, inside + abs(excess) / 5),
+    cuts
+  )
   if (ncol(z) <= most_local_columns) {
-    return(minus(found, distance_from_normal(white, scores$rows, cuts)))
+    return(minus(found, distance_from_normal(white, scores)))
   }
   if (normal %||% looks_normal(z, white, scores)) {
     return(found)
   }
   batch_bounds(-Inf, found$high)
+}
+
+#' By how much the entropy of a normal that is fitted to centred draws falls
+#' short, autocorrelation included; `NULL` if they lie in a subspace
+#' @noRd
+overfit <- function(z, cuts) {
+  ones <- matrix(1, nrow(z))
+  fits <- cross_fit(z, ones, cuts$fold)
+  if (is.null(fits)) {
+    return(NULL)
+  }
+  left <- held_out(fits, z, ones, cuts$fold)
+  inside <- (log_det(crossprod(z) / nrow(z)) + ncol(z)) / 2
+  # A fit to three quarters of the draws errs 4 / 3 as far the other way.
+  (mean(left$log_volume + left$squares / 2) - inside) * 3 / 7
 }
 
 #' Bounds on the divergence of whitened draws from a standard normal
@@ -115,30 +130,31 @@ copula_entropy <- function(scores, columns, normal = NULL) {
 #' draws are normal. Otherwise a larger ball smooths more away, and the change
 #' with k says how much the smaller one may have missed.
 #' @noRd
-distance_from_normal <- function(white, rows, cuts) {
-  at <- divergences(white, rows, cuts, c(4, 16))
+distance_from_normal <- function(white, scores) {
+  at <- divergences(white, scores$rows, scores$cuts, c(4, 16))
   change <- at[[1]] - at[[2]]
   if (!is.finite(mean(change)) || mean(change) > 0.15) {
     return(batch_bounds(pmin(at[[1]], at[[2]]), Inf))
   }
-  # The first part is the bias of an edge in the density, and the second is for
-  # detail in the tails, where balls of both sizes are too large.
+  # For an edge in the density; for detail in the tails, where balls of both
+  # sizes are too large; and for neighbours that come in clusters.
   missed <- max(mean(change), 0) /
     (4^(1 / ncol(white)) - 1) +
-    min(max(mean(at[[1]]), 0), 0.02 * (ncol(white) - 1))
+    min(2 * max(mean(at[[1]]), 0), 0.03 * (ncol(white) - 1)) +
+    2 * ncol(white) / scores$size
   bounds(at[[1]], at[[1]] + missed)
 }
 
 divergences <- function(white, rows, cuts, ranks) {
   rows <- rows[order(white[rows, 1])]
   white <- white[rows, , drop = FALSE]
-  fold <- cuts$fold[rows]
-  squares <- neighbour_squares(t(white), fold, max(ranks))
-  others <- length(rows) - tabulate(fold)[fold]
+  batch <- as.integer(cuts$batch[rows])
+  squares <- neighbour_squares(t(white), batch, max(ranks))
+  others <- length(rows) - tabulate(batch)[batch]
   lapply(ranks, function(k) {
     mass <- normal_ball(rowSums(white^2), squares[k, ], ncol(white))
     share <- digamma(k) - digamma(others + 1)
-    found <- batch_means(share - log(pmax(mass, 1e-300)), cuts$batch[rows])
+    found <- batch_means(share - log(pmax(mass, 1e-300)), batch)
     # Draws are each other's neighbours, which can double the variance.
     found + (sqrt(2) - 1) * (found - mean(found))
   })

@@ -128,7 +128,10 @@ log_evidence <- function(target, tolerance) {
   found <- run(1, 1)
   error <- min(max(point_estimate(found)[2], 0.02), 1, na.rm = TRUE)
   seconds <- integral_seconds(integral, batch_count, 1)
-  scale <- min(error / tolerance / sqrt(seconds), 30 * target$effort / seconds)
+  # The variance falls as one over the time. A small one is not worth long.
+  variance <- error^2 * seconds
+  longest <- min(max(variance / 0.02^2, 1), 20) * target$effort
+  scale <- min(sqrt(variance) / tolerance, longest) / seconds
   if (scale >= 1.5) {
     turn <- min(ceiling(scale), max(cuts$turn))
     found <- run(turn, min(ceiling(2 * scale / turn - 1), 32))

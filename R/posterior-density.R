@@ -53,7 +53,8 @@ posterior_density <- function(
   log <- check_flag(log, "log")
   effort <- check_positive(effort, "effort")
   found <- with_seed(seed, {
-    target <- posterior_target(fit, effort)
+    labels <- c(block, if (is.null(block)) point_labels(at))
+    target <- posterior_target(fit, effort, any(grepl("^r_", labels)))
     columns <- density_columns(target, at, block)
     values <- read_points(at, target, columns, in_order = !is.null(block))
     if (nrow(values) == 0) numeric() else log_marginal(target, columns, values)
@@ -70,10 +71,11 @@ density_columns <- function(target, at, block) {
     return(columns)
   }
   effects <- target$effect_columns
-  labels <- if (is.matrix(at)) colnames(at) else names(at)
-  given <- any(variable_names(labels) %in% target$variables[effects])
+  given <- any(variable_names(point_labels(at)) %in% target$variables[effects])
   if (given) target$modelled else setdiff(target$modelled, effects)
 }
+
+point_labels <- function(at) if (is.matrix(at)) colnames(at) else names(at)
 
 #' `at` as a matrix with a row for each point, and the target's `columns`
 #' @param in_order `TRUE` or `FALSE`: may its values do without names?

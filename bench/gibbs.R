@@ -160,6 +160,7 @@ mixture_samplers <- function(n = 1e5) {
   y <- rnorm(n, c(-3, 0, 4)[z], c(1, 0.7, 1.5)[z])
   init <- list(z = z, w = c(0.3, 0.5, 0.2), mu = c(-3, 0, 4), s2 = c(1, 0.5, 2))
   keep <- c("w", "mu", "s2")
+  few <- seq_len(n * cases$mixture$jags_share)
   list(
     formula = gibbs_sampler(
       list(
@@ -210,13 +211,15 @@ mixture_samplers <- function(n = 1e5) {
       }",
       c("w", "mu", "tau"),
       c(mu = 3),
-      list(y = y),
-      c(init[1:3], list(tau = 1 / init$s2))
+      list(y = y[few]),
+      list(z = z[few], w = init$w, mu = init$mu, tau = 1 / init$s2)
     )
   )
 }
 
-# `jags_share` shortens the slowest peer's run; its cost per cycle is constant.
+# JAGS takes minutes to build the graph of a mixture on 8,000 points, and far
+# longer on more. So it gets `jags_share` of the points, and its time is scaled
+# up in proportion, which flatters it.
 cases <- list(
   pumps = list(
     samplers = pumps_samplers,
@@ -240,7 +243,7 @@ cases <- list(
     warmup = 100,
     draws = 400,
     repeats = 3,
-    jags_share = 0.02
+    jags_share = 0.01
   )
 )
 
@@ -265,8 +268,7 @@ time_case <- function(case, with_jags) {
   found <- t(mapply(
     function(sampler, name) {
       share <- if (name == "jags") case$jags_share else 1
-      case[c("warmup", "draws")] <- share * c(case$warmup, case$draws)
-      time_sampler(sampler, case)
+      time_sampler(sampler, case) / c(share, 1)
     },
     samplers,
     names(samplers)

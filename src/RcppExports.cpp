@@ -221,15 +221,67 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// new_glmm_integrand
+SEXP new_glmm_integrand(const Rcpp::List& source, const Rcpp::List& free, int most_lanes);
+RcppExport SEXP _hgibbs_new_glmm_integrand(SEXP sourceSEXP, SEXP freeSEXP, SEXP most_lanesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type source(sourceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type free(freeSEXP);
+    Rcpp::traits::input_parameter< int >::type most_lanes(most_lanesSEXP);
+    rcpp_result_gen = Rcpp::wrap(new_glmm_integrand(source, free, most_lanes));
+    return rcpp_result_gen;
+END_RCPP
+}
+// glmm_log_density
+SEXP glmm_log_density(SEXP handle, SEXP effects, SEXP chosen, SEXP values, bool own, int tries, SEXP rng);
+RcppExport SEXP _hgibbs_glmm_log_density(SEXP handleSEXP, SEXP effectsSEXP, SEXP chosenSEXP, SEXP valuesSEXP, SEXP ownSEXP, SEXP triesSEXP, SEXP rngSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type effects(effectsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type chosen(chosenSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< bool >::type own(ownSEXP);
+    Rcpp::traits::input_parameter< int >::type tries(triesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rng(rngSEXP);
+    rcpp_result_gen = Rcpp::wrap(glmm_log_density(handle, effects, chosen, values, own, tries, rng));
+    return rcpp_result_gen;
+END_RCPP
+}
+// term_coordinates_of
+SEXP term_coordinates_of(SEXP reported, SEXP inverse);
+RcppExport SEXP _hgibbs_term_coordinates_of(SEXP reportedSEXP, SEXP inverseSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type reported(reportedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type inverse(inverseSEXP);
+    rcpp_result_gen = Rcpp::wrap(term_coordinates_of(reported, inverse));
+    return rcpp_result_gen;
+END_RCPP
+}
+// rebase_coordinates
+SEXP rebase_coordinates(SEXP coordinates, SEXP bases, int width, bool to_relative);
+RcppExport SEXP _hgibbs_rebase_coordinates(SEXP coordinatesSEXP, SEXP basesSEXP, SEXP widthSEXP, SEXP to_relativeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type coordinates(coordinatesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type bases(basesSEXP);
+    Rcpp::traits::input_parameter< int >::type width(widthSEXP);
+    Rcpp::traits::input_parameter< bool >::type to_relative(to_relativeSEXP);
+    rcpp_result_gen = Rcpp::wrap(rebase_coordinates(coordinates, bases, width, to_relative));
+    return rcpp_result_gen;
+END_RCPP
+}
 // neighbour_squares
-SEXP neighbour_squares(SEXP points, SEXP folds, int count);
-RcppExport SEXP _hgibbs_neighbour_squares(SEXP pointsSEXP, SEXP foldsSEXP, SEXP countSEXP) {
+SEXP neighbour_squares(SEXP points, SEXP batches, int count);
+RcppExport SEXP _hgibbs_neighbour_squares(SEXP pointsSEXP, SEXP batchesSEXP, SEXP countSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type points(pointsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type folds(foldsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type batches(batchesSEXP);
     Rcpp::traits::input_parameter< int >::type count(countSEXP);
-    rcpp_result_gen = Rcpp::wrap(neighbour_squares(points, folds, count));
+    rcpp_result_gen = Rcpp::wrap(neighbour_squares(points, batches, count));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -328,6 +380,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_hgibbs_blocks_log_density", (DL_FUNC) &_hgibbs_blocks_log_density, 6},
     {"_hgibbs_blocks_own_conditional", (DL_FUNC) &_hgibbs_blocks_own_conditional, 5},
     {"_hgibbs_blocks_conditionals", (DL_FUNC) &_hgibbs_blocks_conditionals, 6},
+    {"_hgibbs_new_glmm_integrand", (DL_FUNC) &_hgibbs_new_glmm_integrand, 3},
+    {"_hgibbs_glmm_log_density", (DL_FUNC) &_hgibbs_glmm_log_density, 7},
+    {"_hgibbs_term_coordinates_of", (DL_FUNC) &_hgibbs_term_coordinates_of, 2},
+    {"_hgibbs_rebase_coordinates", (DL_FUNC) &_hgibbs_rebase_coordinates, 4},
     {"_hgibbs_neighbour_squares", (DL_FUNC) &_hgibbs_neighbour_squares, 3},
     {"_hgibbs_centred_root", (DL_FUNC) &_hgibbs_centred_root, 2},
     {"_hgibbs_tall_product", (DL_FUNC) &_hgibbs_tall_product, 2},

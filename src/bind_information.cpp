@@ -4,7 +4,10 @@
 
 #include "bind_blocks.h"
 #include "bind_chains.h"
+#include "bind_model.h"
 #include "information/block_integrand.h"
+#include "information/covariance_coordinates.h"
+#include "information/glmm_integrand.h"
 #include "information/neighbours.h"
 
 namespace hgibbs {
@@ -35,6 +38,37 @@ BlockIntegrand read_integrand(SEXP handle, const Rcpp::List& roles) {
            from_zero(roles["guarded"]), Rcpp::as<Values>(roles["reference"])},
           Rng({1, 2, 3, 4})};
 }
+
+Matrix read_matrix(SEXP x) {
+  return Eigen::Map<const Matrix>(REAL_RO(x), Rf_nrows(x), Rf_ncols(x));
+}
+
+SEXP as_matrix(const Matrix& x) {
+  return as_matrix({x.data(), x.data() + x.size()}, x.rows());
+}
+
+// It keeps alive the lists that its model points into.
+struct BoundIntegrand {
+  BoundIntegrand(const Rcpp::List& source, const Rcpp::List& free, int lanes)
+      : source(source),
+        model(read_model(source["model"], source["design"])),
+        integrand(model,
+                  {Rcpp::as<std::vector<Index>>(free["tiers"]),
+                   Rcpp::as<std::vector<Index>>(free["border"]),
+                   Rcpp::as<bool>(free["coefficients"]),
+                   Rcpp::as<bool>(free["crossed"])},
+                  Rcpp::as<Values>(source["latents"]),
+                  simd::widest_kernels(lanes)) {
+    for (SEXP inverse : Rcpp::as<Rcpp::List>(source["inverses"])) {
+      inverses.push_back(read_matrix(inverse));
+    }
+  }
+
+  Rcpp::List source;
+  Model model;
+  GlmmIntegrand integrand;
+  std::vector<Matrix> inverses;
+};
 
 }  // namespace
 }  // namespace hgibbs
@@ -91,12 +125,57 @@ SEXP blocks_conditionals(SEXP handle, const Rcpp::List& roles, int block,
   return hgibbs::as_matrix(result, Rf_ncols(values));
 }
 
+// [[Rcpp::export(rng = false)]]
+SEXP new_glmm_integrand(const Rcpp::List& source, const Rcpp::List& free,
+                        int most_lanes) {
+  return Rcpp::XPtr<hgibbs::BoundIntegrand>(
+      new hgibbs::BoundIntegrand(source, free, most_lanes));
+}
+
+// The log density at each column of `values`. Each of the `chosen` columns of
+// `effects`, if any, has an equal run of them.
+// [[Rcpp::export(rng = false)]]
+SEXP glmm_log_density(SEXP handle, SEXP effects, SEXP chosen, SEXP values,
+                      bool own, int tries, SEXP rng) {
+  hgibbs::BoundIntegrand& bound = *Rcpp::XPtr<hgibbs::BoundIntegrand>(handle);
+  hgibbs::Rng generator = hgibbs::read_rng(Rcpp::as<hgibbs::Values>(rng));
+  const auto points = hgibbs::matrix_view(values);
+  const auto starts = hgibbs::from_zero(chosen);
+  const Index each =
+      points.columns() / std::max<Index>(hgibbs::length(starts), 1);
+  hgibbs::Values result(points.columns());
+  for (Index j = 0; j < points.columns(); ++j) {
+    if (!starts.empty() && j % each == 0) {
+      bound.integrand.load_effects(
+          &hgibbs::matrix_view(effects)(0, starts[j / each]), bound.inverses);
+    }
+    result[j] =
+        bound.integrand.log_density(&points(0, j), own, tries, generator);
+  }
+  return Rcpp::wrap(result);
+}
+
+// See information/covariance_coordinates.h.
+// [[Rcpp::export(rng = false)]]
+SEXP term_coordinates_of(SEXP reported, SEXP inverse) {
+  return hgibbs::as_matrix(hgibbs::covariance_coordinates(
+      hgibbs::read_matrix(reported), hgibbs::read_matrix(inverse)));
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP rebase_coordinates(SEXP coordinates, SEXP bases, int width,
+                        bool to_relative) {
+  return hgibbs::as_matrix(hgibbs::rebased_coordinates(
+      hgibbs::read_matrix(coordinates), hgibbs::read_matrix(bases), width,
+      to_relative));
+}
+
 // See information/neighbours.h.
 // [[Rcpp::export(rng = false)]]
-SEXP neighbour_squares(SEXP points, SEXP folds, int count) {
+SEXP neighbour_squares(SEXP points, SEXP batches, int count) {
   const hgibbs::Shape shape{count, Rf_ncols(points), true};
   hgibbs::Values squares(shape.size());
-  hgibbs::nearest_neighbours(hgibbs::matrix_view(points), INTEGER(folds),
+  hgibbs::nearest_neighbours(hgibbs::matrix_view(points), INTEGER(batches),
                              {squares.data(), shape});
   return hgibbs::as_matrix(squares, count);
 }

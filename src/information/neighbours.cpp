@@ -19,7 +19,7 @@ void insert(double value, double* first, double* last) {
 
 // The search walks outwards along the first coordinate, until that alone puts
 // every other point too far away.
-void nearest_neighbours(const Input& points, const int* folds,
+void nearest_neighbours(const Input& points, const int* batches,
                         const Output& squares) {
   const Eigen::Map<const Matrix> x(points.begin(), points.rows(),
                                    points.columns());
@@ -31,7 +31,7 @@ void nearest_neighbours(const Input& points, const int* folds,
       if (j < 0 || j >= x.cols() || square(x(0, j) - x(0, i)) >= last[-1]) {
         return false;
       }
-      if (folds[j] == folds[i]) return true;
+      if (batches[j] == batches[i]) return true;
       const double distance = (x.col(j) - x.col(i)).squaredNorm();
       if (distance < last[-1]) insert(distance, first, last);
       return true;

@@ -9,8 +9,8 @@ namespace hgibbs {
 
 // `points` has a column for each point, in rising order of the first row. Each
 // column of `squares` gets that point's least squared distances, rising, to
-// points of other folds: its own fold's are correlated with it.
-void nearest_neighbours(const Input& points, const int* folds,
+// points of other batches: its own batch's are correlated with it.
+void nearest_neighbours(const Input& points, const int* batches,
                         const Output& squares);
 
 }  // namespace hgibbs

@@ -141,7 +141,11 @@ grid_truth <- function(mass, steps = 0) {
   axes <- seq_along(dim(mass))
   steps <- rep_len(steps, length(axes))
   entropy <- function(j) {
-    p <- apply(mass, j, sum)
+    p <- if (all(axes %in% j)) {
+      mass
+    } else {
+      rowSums(aperm(mass, c(j, axes[-j])), dims = length(j))
+    }
     sum(steps[j]) - sum(p[p > 0] * log(p[p > 0]))
   }
   rest <- sapply(axes, function(j) entropy(axes[-j]))
@@ -150,25 +154,18 @@ grid_truth <- function(mass, steps = 0) {
 
 discrete_case <- function() {
   grid <- expand.grid(a = 0:1, b = 1:3, n = 0:4)
-  energy <- function(a, b, n) 1.2 * a * b - 0.5 * (n - b)^2 - 0.7 * a * n
+  energy <- function(a, b, n) 1.2 * a * b + 0.8 * n * (b - 2) - 0.7 * a * n
   mass <- exp(energy(grid$a, grid$b, grid$n)) * choose(4, grid$n)
   information_case(
     list(
       a ~ bernoulli(plogis(1.2 * b - 0.7 * n)),
       b ~ categorical(log_prob = energy(a, 1:3, n)),
-      n ~ custom(
-        sample(0:4, 1, prob = weights(a, b)),
-        if (n %in% 0:4) log(proportions(weights(a, b))[n + 1]) else -Inf,
-        "discrete"
-      )
+      n ~ binomial(4, plogis(0.8 * (b - 2) - 0.7 * a))
     ),
     list(a = 0, b = 1, n = 0),
-    {
-      weights <- function(a, b) exp(energy(a, b, 0:4)) * choose(4, 0:4)
-      grid_truth(array(mass, c(2, 3, 5)))
-    },
-    ~ energy(a, b, n) + lchoose(4, n),
-    log(sum(mass))
+    grid_truth(array(mass, c(2, 3, 5))),
+    ~ energy(a, b, n) + dbinom(n, 4, 0.5, log = TRUE),
+    log(sum(mass) / 16)
   )
 }
 
@@ -218,7 +215,8 @@ bimodal_case <- function() {
 
 # Five means with unit errors; mu is N(0, 9), and tau is gamma (4, 2). Given
 # tau all is normal, and theta matters only through its mean and its spread.
-one_way_case <- function() {
+# With `deviations`, the truth is for theta - mu, as a regression reports it.
+one_way_case <- function(deviations = FALSE) {
   y <- c(-2.6, -0.4, 0.7, 1.9, 3.8)
   tau <- exp(seq(log(0.03), log(15), length.out = 150))
   cell <- tau * log(tau[2] / tau[1])
@@ -242,7 +240,7 @@ one_way_case <- function() {
       )
     ),
     list(theta = y, mu = 0, tau = 1),
-    one_way_truth(y, tau, p, -sum(p * log(p / cell))),
+    one_way_truth(y, tau, p, -sum(p * log(p / cell)), deviations),
     ~ sum(dnorm(y, theta, log = TRUE), dnorm(theta, mu, tau, log = TRUE)) +
       dnorm(mu, 0, 3, log = TRUE) +
       dgamma(tau, 4, 2, log = TRUE),
@@ -253,15 +251,16 @@ one_way_case <- function() {
 # Given tau, theta has a normal mean (`along`), and a spherical normal across
 # it, whose centre lies on one line. So the entropies of the mixtures over tau
 # are integrals in at most four dimensions, which a Halton sequence serves.
-one_way_truth <- function(y, tau, p, h_tau) {
+one_way_truth <- function(y, tau, p, h_tau, deviations) {
   shrink <- tau^2 / (1 + tau^2)
+  pull <- 1 - shrink - deviations
   reach <- sqrt(sum((y - mean(y))^2))
   mu_var <- 1 / (1 / 9 + 5 / (1 + tau^2))
   mu_mean <- mu_var * 5 * mean(y) / (1 + tau^2)
   along_mean <- function(mu, k) {
-    sqrt(5) * (shrink[k] * mean(y) + (1 - shrink[k]) * mu)
+    sqrt(5) * (shrink[k] * mean(y) + pull[k] * mu)
   }
-  along_var <- shrink + 5 * (1 - shrink)^2 * mu_var
+  along_var <- shrink + 5 * pull^2 * mu_var
   u <- sapply(c(2, 3, 5, 7, 11), function(base) {
     digits <- outer(1:20000, base^(0:15), `%/%`) %% base
     drop(digits %*% base^-(1:16))
@@ -323,4 +322,69 @@ information_scores <- function(found, truth, slack = 0.003) {
   found <- as.data.frame(found)
   errors <- as.matrix(found[paste0(colnames(truth), "_se")])
   (as.matrix(found[colnames(truth)]) - truth) / sqrt(errors^2 + slack^2)
+}
+
+# The same model as a regression, whose blocks come in another order.
+meta_analysis_case <- function() {
+  case <- one_way_case(deviations = TRUE)
+  data <- data.frame(y = c(-2.6, -0.4, 0.7, 1.9, 3.8), g = letters[1:5], se = 1)
+  prior <- list(b_Intercept = prior_normal(0, 3), sd = prior_gamma(4, 2))
+  list(
+    fit = function(seed = 1, ...) {
+      gibbs_glmm(y ~ (1 | g), data, prior = prior, se = se, seed = seed, ...)
+    },
+    truth = case$truth[c(2, 1, 3), ],
+    logml = case$logml
+  )
+}
+
+# Two binomial groups, by quadrature over b, both effects, and log(sd).
+binomial_case <- function() {
+  data <- data.frame(y = c(1, 9), n = c(12, 14), g = c("a", "b"))
+  prior <- list(b_Intercept = prior_normal(0, 1.5), sd = prior_gamma(8, 8))
+  b <- seq(-5, 5, 0.4)
+  r <- seq(-7, 7, 0.35)
+  sd <- exp(seq(-1.6, 1.4, 0.2))
+  grid <- expand.grid(b = b, r = r, sd = sd)
+  group <- function(j) {
+    dbinom(data$y[j], data$n[j], plogis(grid$b + grid$r)) *
+      dnorm(grid$r, 0, grid$sd)
+  }
+  shape <- c(length(b), length(r), length(sd))
+  first <- group(1) * dnorm(grid$b, 0, 1.5) * dgamma(grid$sd, 8, 8) * grid$sd
+  spread <- function(x, k) array(x, shape)[, k, ]
+  mass <- spread(first, rep(seq_along(r), length(r))) *
+    spread(group(2), rep(seq_along(r), each = length(r)))
+  mean_log <- sum(log(sd) * colSums(mass, dims = 2)) / sum(mass)
+  steps <- log(c(0.4, 0.35^2, 0.2))
+  list(
+    fit = function(seed = 1, ...) {
+      gibbs_glmm(
+        cbind(y, n - y) ~ (1 | g),
+        data,
+        binomial,
+        prior,
+        seed = seed,
+        ...
+      )
+    },
+    truth = grid_truth(mass, steps + c(0, 0, mean_log)),
+    logml = log(sum(mass)) + sum(steps)
+  )
+}
+
+information_cases$meta_analysis <- meta_analysis_case
+information_cases$binomial <- binomial_case
+
+expect_true_information <- function(found, truth, widest = 0.15) {
+  expect_false(anyNA(found))
+  expect_within_error(information_scores(found, truth), 4.5)
+  expect_lt(max(found$mi_upper - found$mi_lower), widest)
+  expect_equal(found$mi, found$h - found$h_given_rest, tolerance = 1e-8)
+  expect_equal(found$mi, found$h_rest - found$h_rest_given, tolerance = 1e-8)
+}
+
+expect_evidence <- function(found, truth, slack = 0.001) {
+  expect_lt(found$se, 0.02)
+  expect_within_error((found$logml - truth) / sqrt(found$se^2 + slack^2), 4.5)
 }

@@ -1,12 +1,14 @@
 # marginal_likelihood(), compare_evidence() and posterior_density() on gibbs()
 # fits.
 
-expect_evidence <- function(found, truth, slack = 0.001) {
-  expect_lt(found$se, 0.02)
-  expect_within_error((found$logml - truth) / sqrt(found$se^2 + slack^2), 4.5)
-}
-
-for (name in c("normal_inv_gamma", "independent", "bimodal", "one_way")) {
+for (name in c(
+  "normal_inv_gamma",
+  "independent",
+  "bimodal",
+  "one_way",
+  "meta_analysis",
+  "binomial"
+)) {
   test_that(paste("log m(y) is right:", name), {
     case <- information_cases[[name]]()
     expect_evidence(marginal_likelihood(case$fit()), case$logml)

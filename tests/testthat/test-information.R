@@ -1,13 +1,5 @@
 # block_information() on gibbs() fits and plain chains, against known truths.
 
-expect_true_information <- function(found, truth, widest = 0.15) {
-  expect_false(anyNA(found))
-  expect_within_error(information_scores(found, truth), 4.5)
-  expect_lt(max(found$mi_upper - found$mi_lower), widest)
-  expect_equal(found$mi, found$h - found$h_given_rest, tolerance = 1e-8)
-  expect_equal(found$mi, found$h_rest - found$h_rest_given, tolerance = 1e-8)
-}
-
 plain_draws <- function(x) coda::mcmc.list(coda::mcmc(as.matrix(x)))
 
 for (name in setdiff(names(information_cases), c("large", "three_large"))) {
