@@ -117,3 +117,15 @@ summarise_columns <- function(draws, quantiles) {
     .Call(`_hgibbs_summarise_columns`, draws, quantiles)
 }
 
+pedigree_variances <- function(dam, sire) {
+    .Call(`_hgibbs_pedigree_variances`, dam, sire)
+}
+
+measure_known <- function(known, levels, count) {
+    .Call(`_hgibbs_measure_known`, known, levels, count)
+}
+
+correlate_levels <- function(known, normals) {
+    .Call(`_hgibbs_correlate_levels`, known, normals)
+}
+

@@ -55,7 +55,9 @@
 #' @param se A numeric vector, looked for in `data` first: each row's known
 #'   standard error, as in a meta-analysis. There is then no `sigma`. It is for
 #'   the Gaussian and Student families, and cannot be combined with `weights`.
-#' @param cov `NULL`. The name is reserved for known covariances among levels.
+#' @param cov A list, named by grouping factor, of known covariances among its
+#'   levels: a matrix, a tree, or the value of [known_precision()] or
+#'   [pedigree_precision()], whose page has the details.
 #' @param prior_only `TRUE` or `FALSE`: ignore the likelihood? Default priors
 #'   still take their scale from the data.
 #' @param keep_effects `TRUE`, `FALSE` or `"auto"`: store each draw's group
@@ -106,9 +108,6 @@ gibbs_glmm <- function(
   progress = interactive()
 ) {
   refuse_dots(...)
-  if (!is.null(cov)) {
-    refuse("`cov` is reserved, and must be NULL.")
-  }
   settings <- chain_settings(
     chains,
     draws,
@@ -139,6 +138,7 @@ gibbs_glmm <- function(
       data = data,
       family = resolve_family(refuse_on_error(family)),
       prior = prior,
+      cov = check_cov(refuse_on_error(cov)),
       row_arguments = Filter(length, by_row),
       na_action = resolve_na_action(na.action),
       prior_only = check_flag(prior_only, "prior_only")

@@ -25,7 +25,10 @@ group_design <- function(f, model) {
     in_basis(rebuild_matrix(term$recipe, model$frame), term$basis / model$unit)
   })
   group <- model$groups[[f]]
-  design_factor(do.call(cbind, columns), length(group$labels), group$codes - 1L)
+  levels <- sampled_levels(group)
+  design <- design_factor(do.call(cbind, columns), levels, group$codes - 1L)
+  design$related <- factor_entries(model, f)
+  design
 }
 
 design_factor <- function(columns, levels, level) {

@@ -4,7 +4,7 @@
 
 #' Specify a hierarchical regression
 #' @param arguments A list of `formula`, `data`, `family`, `prior`,
-#'   `row_arguments`, `na_action` and `prior_only`, all checked.
+#'   `cov`, `row_arguments`, `na_action` and `prior_only`, all checked.
 #' @return A model, as R/chains.R describes. Its `design` is as large as the
 #'   data, so a fit drops it, and `glmm_design()` builds it again.
 #' @noRd
@@ -16,7 +16,7 @@ specify_glmm <- function(arguments) {
   frame <- checked_frame(parts, arguments)
   family <- families()[[arguments$family$family]]
   response <- family$response(frame)
-  groups <- grouping_factors(parts$bars, frame)
+  groups <- relate_groups(grouping_factors(parts$bars, frame), arguments$cov)
   fixed <- build_matrix(
     parts$fixed,
     frame,
@@ -24,7 +24,7 @@ specify_glmm <- function(arguments) {
     "the coefficients"
   )
   fixed <- count_rows(fixed, response$counts)
-  terms <- group_terms(parts$bars, frame, names(groups), response$counts)
+  terms <- group_terms(parts$bars, frame, groups, response$counts)
   scales <- family$scales(
     response,
     frame_offset(frame),
@@ -34,7 +34,7 @@ specify_glmm <- function(arguments) {
   )
   own <- family$parameters(response, scales)
   if (!arguments$prior_only) {
-    check_separable(terms, groups, !is.null(own$sigma))
+    check_separable(unrelated_terms(terms, groups), groups, !is.null(own$sigma))
   }
   if (!is.null(response$se) && length(groups) == 0) {
     inform("With `se` and no group term, this is a common-effect model.")
@@ -75,21 +75,29 @@ checked_frame <- function(parts, arguments) {
 }
 
 #' The covariance terms of some bars, in the order of their grouping factors
-#' @param groups A character vector: the names of those factors.
+#' @param groups A list of those factors.
 #' @param counts As in `count_rows()`.
 #' @return A list of terms. Each has its `group`'s name and number (`factor`),
-#'   its columns' `recipe`, `labels`, `column_rms` and `whitening` basis, and
-#'   whether it is its group's only term (`alone`).
+#'   its columns' `recipe`, `labels`, `column_rms` and `whitening` basis,
+#'   whether it is its group's only term (`alone`), and its `level_spread`.
 #' @noRd
 group_terms <- function(bars, frame, groups, counts) {
   terms <- flatten(lapply(bars, bar_terms, frame, counts))
-  factors <- match(vapply(terms, `[[`, "", "group"), groups)
+  factors <- match(vapply(terms, `[[`, "", "group"), names(groups))
   for (f in unique(factors)) {
     labels <- lapply(terms[factors == f], function(x) unique(x$labels))
-    check_group_columns(unlist(labels), groups[f])
+    check_group_columns(unlist(labels), names(groups)[f])
   }
   alone <- tabulate(factors)[factors] == 1
-  Map(c, terms, factor = factors, alone = alone)[order(factors)]
+  spreads <- vapply(groups[factors], function(x) x$related$spread %||% 1, 1)
+  terms <- Map(
+    c,
+    terms,
+    factor = factors,
+    alone = alone,
+    level_spread = spreads
+  )
+  terms[order(factors)]
 }
 
 bar_terms <- function(bar, frame, counts) {
@@ -190,7 +198,8 @@ resolve_parameters <- function(prior, fixed, terms, own, scales, response) {
   for (i in seq_along(terms)) {
     sds <- term_columns(table, i, "sd")
     cors <- term_columns(table, i, "cor")
-    resolved <- resolve_term(terms[[i]], select(sds), select(cors), scales)
+    own_scales <- related_scales(scales, terms[[i]]$level_spread)
+    resolved <- resolve_term(terms[[i]], select(sds), select(cors), own_scales)
     terms[[i]][c("basis", "prior")] <- resolved[c("basis", "prior")]
     used[c(sds, cors)] <- resolved$used
   }

@@ -145,7 +145,7 @@ glmm_state <- function(model, values) {
 state_at <- function(model, coefficients, coordinates) {
   c(
     list(coefficients),
-    lapply(effect_counts(model), numeric),
+    lapply(sampled_effects(model), numeric),
     list(
       as.double(coordinates),
       rep(1, sum(is.finite(model$coefficients$prior$df))),

@@ -102,7 +102,7 @@ combine_codes <- function(outer, inner) {
 check_separable <- function(terms, groups, has_residual) {
   with_intercept <- Filter(function(x) "(Intercept)" %in% x$labels, terms)
   groups <- groups[unique(vapply(with_intercept, `[[`, 1, "factor"))]
-  levels <- vapply(groups, function(group) length(group$labels), 1)
+  levels <- vapply(groups, function(group) max(group$codes), 1)
   for (i in seq_along(groups)) {
     if (has_residual && levels[i] == length(groups[[i]]$codes)) {
       refuse(

@@ -80,7 +80,10 @@ require_glmm_memory <- function(model, chains = 1) {
     2 +
     needs_stand_in(model) * (2 + 4 * chains)
   by_level <- sum(levels * widths * (fixed + widths + 1)) * (2 + chains)
-  bytes <- 8 * (rows * by_row + by_level) + pair_bytes(model$groups, widths)
+  bytes <- 8 *
+    (rows * by_row + by_level) +
+    pair_bytes(model$groups, widths) +
+    related_bytes(model$groups, widths, chains)
   require_memory(bytes, "The model", smaller_model)
   bytes
 }

@@ -1,7 +1,8 @@
 #' Simulate responses
 #'
 #' Each simulation takes a posterior draw at random, draws new group effects
-#' from its covariances, and then draws every row's response.
+#' from its covariances (those in `cov` included), and then draws every row's
+#' response.
 #'
 #' @inheritParams predict.hgibbs_glmm
 #' @param nsim A whole number: how many simulations.
@@ -35,7 +36,7 @@ simulate.hgibbs_glmm <- function(
       pick = function(count) sample.int(count, nsim, replace = nsim > count),
       terms = simulated_terms(glmm_model(object), re.form)
     )
-    draws <- unname(t(prediction_draws(prediction)))
+    draws <- unname(t(prediction_draws(redraw_related(prediction))))
   })
   shape <- response_shaper(prediction)
   structure(
@@ -63,14 +64,6 @@ simulated_terms <- function(model, re_form) {
     refuse("`re.form` must keep all of a correlated term's columns, or none.")
   }
   for (i in setdiff(seq_along(terms), vapply(kept, `[[`, 1, "number"))) {
-    if (has_known_covariance(model, terms[[i]]$factor)) {
-      refuse(
-        "The related effects of `",
-        terms[[i]]$group,
-        "` cannot be drawn ",
-        "anew; keep them with `re.form`."
-      )
-    }
     terms[[i]]$levels <- 0
   }
   terms

@@ -61,7 +61,9 @@ default drops them, and a message gives their count.}
 standard error, as in a meta-analysis. There is then no \code{sigma}. It is for
 the Gaussian and Student families, and cannot be combined with \code{weights}.}
 
-\item{cov}{\code{NULL}. The name is reserved for known covariances among levels.}
+\item{cov}{A list, named by grouping factor, of known covariances among its
+levels: a matrix, a tree, or the value of \code{\link[=known_precision]{known_precision()}} or
+\code{\link[=pedigree_precision]{pedigree_precision()}}, whose page has the details.}
 
 \item{prior_only}{\code{TRUE} or \code{FALSE}: ignore the likelihood? Default priors
 still take their scale from the data.}

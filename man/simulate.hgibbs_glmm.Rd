@@ -39,7 +39,8 @@ model's response, and the attribute \code{seed} that \code{\link[=simulate]{simu
 }
 \description{
 Each simulation takes a posterior draw at random, draws new group effects
-from its covariances, and then draws every row's response.
+from its covariances (those in \code{cov} included), and then draws every row's
+response.
 }
 \examples{
 fit <- gibbs_glmm(weight ~ Time + (Time | Chick), ChickWeight, seed = 1)

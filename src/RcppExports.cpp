@@ -361,6 +361,40 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// pedigree_variances
+Rcpp::List pedigree_variances(const Rcpp::IntegerVector& dam, const Rcpp::IntegerVector& sire);
+RcppExport SEXP _hgibbs_pedigree_variances(SEXP damSEXP, SEXP sireSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type dam(damSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type sire(sireSEXP);
+    rcpp_result_gen = Rcpp::wrap(pedigree_variances(dam, sire));
+    return rcpp_result_gen;
+END_RCPP
+}
+// measure_known
+std::vector<double> measure_known(const Rcpp::List& known, int levels, int count);
+RcppExport SEXP _hgibbs_measure_known(SEXP knownSEXP, SEXP levelsSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type known(knownSEXP);
+    Rcpp::traits::input_parameter< int >::type levels(levelsSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(measure_known(known, levels, count));
+    return rcpp_result_gen;
+END_RCPP
+}
+// correlate_levels
+Rcpp::NumericMatrix correlate_levels(const Rcpp::List& known, const Rcpp::NumericMatrix& normals);
+RcppExport SEXP _hgibbs_correlate_levels(SEXP knownSEXP, SEXP normalsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type known(knownSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type normals(normalsSEXP);
+    rcpp_result_gen = Rcpp::wrap(correlate_levels(known, normals));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_hgibbs_new_bound_model", (DL_FUNC) &_hgibbs_new_bound_model, 1},
@@ -392,6 +426,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_hgibbs_predict_summaries", (DL_FUNC) &_hgibbs_predict_summaries, 2},
     {"_hgibbs_predict_sums", (DL_FUNC) &_hgibbs_predict_sums, 3},
     {"_hgibbs_summarise_columns", (DL_FUNC) &_hgibbs_summarise_columns, 2},
+    {"_hgibbs_pedigree_variances", (DL_FUNC) &_hgibbs_pedigree_variances, 2},
+    {"_hgibbs_measure_known", (DL_FUNC) &_hgibbs_measure_known, 3},
+    {"_hgibbs_correlate_levels", (DL_FUNC) &_hgibbs_correlate_levels, 2},
     {NULL, NULL, 0}
 };
 

@@ -2,7 +2,7 @@
 #include "bind_chains.h"
 #include "bind_model.h"
 #include "chain/threads.h"
-#include "gaussian/planner.h"
+#include "gaussian/related_planner.h"
 #include "glm/pilot.h"
 #include "glmm/marginal_density.h"
 #include "glmm/sampler.h"
@@ -12,7 +12,7 @@
 Rcpp::List glmm_plan(const Rcpp::List& design, bool reads_rows) {
   Rcpp::List plan;
   for (const auto& group :
-       hgibbs::choose_plan(hgibbs::read_design(design), reads_rows)) {
+       hgibbs::choose_related_plan(hgibbs::read_design(design), reads_rows)) {
     plan.push_back(Rcpp::List::create(Rcpp::Named("tiers") = group.tiers,
                                       Rcpp::Named("border") = group.border,
                                       Rcpp::Named("staged") = group.staged));

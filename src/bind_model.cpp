@@ -84,6 +84,12 @@ void read_terms(const List& terms, Model& model) {
 
 }  // namespace
 
+KnownPrecision read_known(const List& known) {
+  return {Rf_xlength(known["values"]),        integers_or_null(known["rows"]),
+          integers_or_null(known["columns"]), doubles_or_null(known["values"]),
+          as<double>(known["log_det"]),       as<Index>(known["unreported"])};
+}
+
 Design read_design(const List& design) {
   Design result{as<Index>(design["rows"]), {}};
   for (const List factor : as<List>(design["factors"])) {
@@ -91,6 +97,8 @@ Design read_design(const List& design) {
                               as<Index>(factor["width"]),
                               integers_or_null(factor["level"]),
                               doubles_or_null(factor["columns"])});
+    SEXP known = optional_element(factor, "related");
+    if (!Rf_isNull(known)) result.factors.back().related = read_known(known);
   }
   return result;
 }

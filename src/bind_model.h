@@ -9,6 +9,7 @@
 
 namespace hgibbs {
 
+KnownPrecision read_known(const Rcpp::List& known);
 Design read_design(const Rcpp::List& design);
 Model read_model(const Rcpp::List& model, const Rcpp::List& design);
 Plan read_plan(const Rcpp::List& plan);

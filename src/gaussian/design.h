@@ -3,10 +3,22 @@
 #define HGIBBS_GAUSSIAN_DESIGN_H
 
 #include <cstdint>
+#include <optional>
 
 #include "core.h"
 
 namespace hgibbs {
+
+// The precision among a factor's levels: the entries of one triangle, in any
+// order. Entries at the same place add up.
+struct KnownPrecision {
+  Index entries;
+  const std::int32_t* rows;
+  const std::int32_t* columns;
+  const double* values;
+  double log_det;
+  Index unreported;  // the last levels, such as a tree's inner nodes
+};
 
 // A grouping factor with the columns of all its terms. Row i adds
 // columns[i, ] * effects[level[i], ] to the linear predictor.
@@ -15,7 +27,11 @@ struct Factor {
   Index width;
   const std::int32_t* level;  // from zero; null if there is one level
   const double* columns;      // rows x width; null for a lone intercept
+  std::optional<KnownPrecision> related = {};
 
+  Index reported_levels() const {
+    return levels - (related ? related->unreported : 0);
+  }
   Index size() const { return levels * width; }
   Index level_of(Index row) const { return level == nullptr ? 0 : level[row]; }
 };

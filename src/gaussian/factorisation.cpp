@@ -11,6 +11,7 @@ Factorisation::Factorisation(const GaussianSystem& system)
   for (const Factor& factor : system.factors) {
     roots_.emplace_back(factor.width, factor.width);
   }
+  if (system.related) related_.emplace(*system.related);
   class_squares_.resize(system.equal_levels.classes());
   if (class_squares_.empty()) {
     linear_ = values_ = simd::Buffer(layout.value_size);
@@ -31,6 +32,7 @@ void Factorisation::set_linear_term(const Effects& h) {
     system_.equal_levels.sum_squares(h[system_.group.tiers[0]], class_squares_);
     return;
   }
+  if (related_) related_->set_linear_term(h);
   pack(h, 1, linear_.data());
   for (const Index f : system_.group.border) {
     border_linear_.segment(system_.border_row(f), length(h[f])) =
@@ -69,6 +71,10 @@ void Factorisation::eliminate_tiers(const EffectPrior& prior, double sigma) {
   }
   if (eliminated_) return;
   eliminated_ = true;
+  if (related_) {
+    tiers_log_det_ = related_->eliminate(roots_, update_.data());
+    return;
+  }
   for (Index t = 0; t < length(tiers_); ++t) {
     tiers_[t].root = roots_[system_.group.tiers[t]].data();
   }
@@ -109,6 +115,7 @@ void Factorisation::from_standard(Effects& x) {
     }
   }
 
+  if (related_) related_->substitute(roots_, sigma_, border.data(), x);
   pack(x, sigma_, values_.data());
   for_each_chunk(length(parts_), [&](Index p) {
     system_.kernels->substitute(elimination(p), border.data(), size);
@@ -120,6 +127,7 @@ void Factorisation::to_standard(Effects& x) {
   const Index size = system_.layout.border_size;
   gather_border(x);
   auto border = as_vector(border_values_);
+  if (related_) related_->standardise(roots_, sigma_, border.data(), x);
   pack(x, 1, values_.data());
   for_each_chunk(length(parts_), [&](Index p) {
     system_.kernels->standardise(elimination(p), border.data(), size);

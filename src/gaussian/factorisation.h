@@ -3,6 +3,7 @@
 #ifndef HGIBBS_GAUSSIAN_FACTORISATION_H
 #define HGIBBS_GAUSSIAN_FACTORISATION_H
 
+#include "gaussian/related_tiers.h"
 #include "gaussian/system.h"
 
 namespace hgibbs {
@@ -36,6 +37,11 @@ class Factorisation {
   void from_standard(Effects& x);
   // The inverse of that.
   void to_standard(Effects& x);
+  // Turns a gradient by a related group's tiers into one by their standard
+  // values.
+  void standardise_gradient(Effects& x) {
+    if (related_) related_->standardise_gradient(roots_, sigma_, x);
+  }
 
  private:
   // The working memory and the results of one part of the layout.
@@ -60,6 +66,7 @@ class Factorisation {
   double sigma_ = 1;
   std::vector<Matrix> roots_;  // relative to sigma
   std::vector<simd::Tier> tiers_;
+  std::optional<RelatedTiers> related_;
   simd::Buffer linear_;
   simd::Buffer factor_;
   simd::Buffer values_;

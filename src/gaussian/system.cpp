@@ -9,11 +9,14 @@ GaussianSystem::GaussianSystem(const Design& design,
     : factors(design.factors),
       group(members),
       kernels(&vector_kernels),
-      layout(design, products, members, vector_kernels.lanes),
+      layout(design, products,
+             is_related(design, members) ? Group{{}, members.border} : members,
+             vector_kernels.lanes),
       panels(layout.panel_size),
       border(Matrix::Zero(layout.border_size, layout.border_size)) {
+  if (is_related(design, group)) related.emplace(design, products, group);
   const std::vector<Index> order = group.factors();
-  for (Index t = 0; t < length(group.tiers); ++t) {
+  for (Index t = 0; t < length(layout.tiers); ++t) {
     for (Index later = t; later < length(order); ++later) {
       fill_panels(t, order[later], products(order[t], order[later]));
     }

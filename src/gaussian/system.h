@@ -5,6 +5,7 @@
 
 #include "gaussian/equal_levels.h"
 #include "gaussian/layout.h"
+#include "gaussian/related_system.h"
 #include "linalg/dense.h"
 #include "simd/dispatch.h"
 
@@ -23,6 +24,8 @@ struct GaussianSystem {
   std::vector<Factor> factors;
   Group group;
   const simd::Kernels* kernels;
+  // If there is one, it holds the tiers, and the layout has none.
+  std::optional<RelatedSystem> related;
   Layout layout;
   simd::Buffer panels;
   Matrix border;

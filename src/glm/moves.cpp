@@ -55,6 +55,7 @@ GroupMoves::GroupMoves(const GlmData& data, const GaussianSystem& system,
   for (const Index f : group_.tiers)
     margins_[f].resize(system.factors[f].levels);
   proposed_ = spare_ = z_;
+  if (system.related) momentum_ = gradient_ = z_;
 }
 
 void GroupMoves::enter(State& state) {

@@ -26,6 +26,9 @@ class GroupMoves final : LogDensity {
 
   // Proposes afresh for every level of each tier, and judges each level alone.
   void move_levels(Rng& rng);
+  // In place of that, for a related group. Gives its chance of acceptance.
+  bool is_related() const { return !momentum_.empty(); }
+  double move_related(double longest_step, Rng& rng);
   // Turns the border's z by an angle towards a fresh draw. Gives the chance
   // with which that was accepted.
   double move_border(double sine, Rng& rng);
@@ -50,6 +53,8 @@ class GroupMoves final : LogDensity {
   Factorisation& factorisation();
   void move_tier(Index tier, Rng& rng);
   void keep_accepted_levels(Index tier);
+  void kick(const State& state, double size);
+  double related_energy() const;
   double attempt_proposal();
   void settle_proposal(bool accepted);
 
@@ -62,8 +67,10 @@ class GroupMoves final : LogDensity {
   State* state_ = nullptr;
   Effects z_;
   Effects proposed_;  // standard values
-  Effects spare_;     // effects, or changes in them
-  Effects margins_;   // a level's move is accepted if this is positive
+  Effects momentum_;  // these two are for a related group
+  Effects gradient_;
+  Effects spare_;    // effects, or changes in them
+  Effects margins_;  // a level's move is accepted if this is positive
   std::vector<Index> changed_;
   QuantileSlice loose_slice_;
   PseudoTarget loose_guess_;

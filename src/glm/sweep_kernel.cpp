@@ -5,6 +5,7 @@ namespace {
 
 constexpr double kSpread = 1.6;
 constexpr double kWantedAcceptance = 0.35;
+constexpr double kWantedLeaps = 0.75;
 // That is about one effective draw in four.
 constexpr double kWantedPersistence = 0.6;
 constexpr int kMostRounds = 16;
@@ -116,10 +117,14 @@ void SweepKernel::step(const GlmData& data, State& state, const Tuning& tuning,
     const bool levels = round < tuning.level_rounds;
     if (levels) move_lone_factors(state, tuning, scratch, rng);
     for (Index g = 0; g < length(scratch.groups); ++g) {
-      auto& [moves, slice, acceptance] = scratch.groups[g];
-      const auto& [sine, pseudo] = tuning.groups[g];
+      auto& [moves, slice, acceptance, leap_acceptance] = scratch.groups[g];
+      const auto& [sine, pseudo, leap] = tuning.groups[g];
       moves.enter(state);
-      if (levels) moves.move_levels(rng);
+      if (levels && moves.is_related()) {
+        leap_acceptance = moves.move_related(leap, rng);
+      } else if (levels) {
+        moves.move_levels(rng);
+      }
       if (round < tuning.border_rounds) {
         // Some long steps and some short, for a posterior that needs both.
         acceptance =
@@ -138,12 +143,16 @@ void SweepKernel::adapt(const GlmData& data, const State& state, Tuning& tuning,
   const double gain = 1 / std::sqrt(static_cast<double>(warmup.done + 3));
   double least = 1;
   for (Index g = 0; g < length(scratch.groups); ++g) {
-    auto& [sine, pseudo] = tuning.groups[g];
+    auto& [sine, pseudo, leap] = tuning.groups[g];
     least = std::min(
         least, scratch.groups[g].acceptance * std::min(1.0, square(sine)));
     sine = std::clamp(sine * std::exp(gain * (scratch.groups[g].acceptance -
                                               kWantedAcceptance)),
                       1e-3, 2.0);
+    leap = std::clamp(
+        leap *
+            std::exp(gain * (scratch.groups[g].leap_acceptance - kWantedLeaps)),
+        1e-3, 2.0);
     scratch.groups[g].slice.learn(state[data.model.coordinates_block()], pseudo,
                                   warmup);
   }

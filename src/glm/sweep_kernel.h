@@ -14,8 +14,9 @@ class SweepKernel {
   struct GroupTuning {
     double sine = 1;
     PseudoTarget pseudo;
+    double leap = 0.4;  // the longest step of a related group's move
 
-    void transfer(Archive& archive) { archive(sine, pseudo); }
+    void transfer(Archive& archive) { archive(sine, pseudo, leap); }
   };
   struct Tuning {
     // How many times a sweep makes each kind of move.
@@ -37,6 +38,7 @@ class SweepKernel {
     GroupMoves moves;
     QuantileSlice slice;
     double acceptance = 0;  // of the border's latest move
+    double leap_acceptance = 0;
   };
   struct Scratch {
     std::unique_ptr<RowCache> rows;  // the moves point to it

@@ -22,7 +22,8 @@ CollapsedKernel::CollapsedKernel(const GaussianData& data, const Group& group,
          group.border,
          model.coordinates_of(group.tiers)});
     const Index tier = group.tiers[0];
-    if (length(group.tiers) == 1 && model.design.factors[tier].width == 1) {
+    if (length(group.tiers) == 1 && model.design.factors[tier].width == 1 &&
+        !is_related(model.design, group)) {
       stages_.back().system.equal_levels =
           EqualLevels(data.products(tier, tier));
     }

@@ -32,13 +32,14 @@ void report_covariance(const Term& term, const Values& coordinates,
 // Levels vary fastest.
 double* report_effects(const Term& term, const Factor& factor,
                        const Values& effects, double* out) {
+  const Index levels = factor.reported_levels();
   using Strided = Eigen::Map<const Vector, 0, Eigen::InnerStride<>>;
   const auto column = [&](Index c) {
-    return Strided(&effects[term.first_column + c], factor.levels,
+    return Strided(&effects[term.first_column + c], levels,
                    Eigen::InnerStride<>(factor.width));
   };
-  for (Index r = 0; r < term.width(); ++r, out += factor.levels) {
-    Eigen::Map<Vector> reported(out, factor.levels);
+  for (Index r = 0; r < term.width(); ++r, out += levels) {
+    Eigen::Map<Vector> reported(out, levels);
     reported = term.basis(r, 0) * column(0);
     for (Index c = 1; c < term.width(); ++c) {
       reported += term.basis(r, c) * column(c);

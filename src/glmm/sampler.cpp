@@ -31,7 +31,8 @@ class RegressionSampler : public Sampler {
   Index effect_count() const override {
     Index count = 0;
     for (const Term& term : model_.terms) {
-      count += term.width() * model_.design.factors[term.factor].levels;
+      count +=
+          term.width() * model_.design.factors[term.factor].reported_levels();
     }
     return count;
   }

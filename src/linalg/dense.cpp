@@ -9,17 +9,21 @@ bool cholesky(Eigen::Ref<Matrix> matrix) {
   return Eigen::LLT<Eigen::Ref<Matrix>>(matrix).info() == Eigen::Success;
 }
 
-double log_determinant(const Eigen::Ref<const Matrix>& root) {
+double log_product(const double* x, Index count, Index step) {
   double total = 0;
   double product = 1;  // a logarithm is taken only before it would overflow
-  for (Index i = 0; i < root.rows(); ++i) {
-    product *= root(i, i);
+  for (Index i = 0; i < count; ++i) {
+    product *= x[i * step];
     if (product > 1e100 || product < 1e-100) {
       total += std::log(product);
       product = 1;
     }
   }
-  return 2 * (total + std::log(product));
+  return total + std::log(product);
+}
+
+double log_determinant(const Eigen::Ref<const Matrix>& root) {
+  return 2 * log_product(root.data(), root.rows(), root.outerStride() + 1);
 }
 
 void solve_lower(const Eigen::Ref<const Matrix>& root, double* x) {

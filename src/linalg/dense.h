@@ -21,6 +21,9 @@ inline Eigen::Map<const Vector> as_vector(const Values& x) {
 // is not positive definite.
 bool cholesky(Eigen::Ref<Matrix> matrix);
 
+// The log of the product of `count` positive numbers that lie `step` apart.
+double log_product(const double* x, Index count, Index step);
+
 // These read only the lower triangle of `root`.
 double log_determinant(const Eigen::Ref<const Matrix>& root);  // of L L'
 void solve_lower(const Eigen::Ref<const Matrix>& root, double* x);

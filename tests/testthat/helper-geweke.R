@@ -130,16 +130,22 @@ draw_from_prior <- function(model, matrices) {
     sigma <- draw_covariance(priors[sds], priors[cors], matrices$z[[i]])
     values[sds] <- sqrt(diag(sigma))
     values[cors] <- stats::cov2cor(sigma)[upper.tri(sigma)]
-    noise <- stats::rnorm(max(matrices$level[[i]]) * length(sds))
-    effects[[i]] <- matrix(noise, ncol = length(sds)) %*% chol(sigma)
+    among <- matrices$level_root[[i]]
+    noise <- matrix(stats::rnorm(nrow(among) * length(sds)), nrow(among))
+    effects[[i]] <- crossprod(among, noise) %*% chol(sigma)
   }
-  list(values = values, effects = effects)
+  reported <- Map(utils::head, effects, matrices$reported)
+  list(values = values, effects = reported, sampled = effects)
 }
 
 model_matrices <- function(model) {
   list(
     x = rebuild_matrix(model$coefficients$recipe, model$frame),
     z = lapply(model$terms, function(x) rebuild_matrix(x$recipe, model$frame)),
+    level_root = lapply(model$terms, \(x) chol(sampled_covariance(model, x))),
+    reported = lapply(model$terms, \(x) {
+      length(model$groups[[x$factor]]$labels)
+    }),
     level = lapply(model$terms, function(x) model$groups[[x$factor]]$codes)
   )
 }
@@ -169,7 +175,7 @@ state_of_draw <- function(draw, model) {
         solve(term$basis, t(effects))
       },
       model$terms[factors == f],
-      draw$effects[factors == f]
+      draw$sampled[factors == f]
     )
     state[[f + 1]] <- c(do.call(rbind, own))
   }

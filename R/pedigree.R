@@ -1,0 +1,83 @@
+# The precision of a pedigree's additive effects (Henderson, 1976).
+
+#' @rdname known_precision
+#' @export
+pedigree_precision <- function(id, dam, sire) {
+  given <- list(
+    id = pedigree_labels(refuse_on_error(id), "id"),
+    dam = pedigree_labels(refuse_on_error(dam), "dam"),
+    sire = pedigree_labels(refuse_on_error(sire), "sire")
+  )
+  given <- distinct_individuals(given)
+  founders <- setdiff(c(given$dam, given$sire), c(given$id, NA))
+  labels <- c(given$id, founders)
+  check_similar_labels(labels, "id")
+  if (length(founders) > 0) {
+    inform(
+      "Added ",
+      count_of(length(founders), "parent"),
+      " that `id` lacks, as ",
+      "unrelated founders: ",
+      enumerate(founders, "\""),
+      "."
+    )
+  }
+  parent <- function(x) c(match(x, labels, 0L), integer(length(founders)))
+  parents <- cbind(parent(given$dam), parent(given$sire))
+  found <- pedigree_variances(parents[, 1], parents[, 2])
+  if (!is.null(found$loop)) {
+    refuse(
+      "The pedigree has a loop: \"",
+      labels[found$loop[1]],
+      "\" is its own ",
+      "ancestor. From child to parent, it runs ",
+      enumerate(labels[c(found$loop, found$loop[1])], "\"", 10),
+      "."
+    )
+  }
+  inherited_precision(labels, parents, 1 / 2, found$variances)
+}
+
+#' One of a pedigree's columns as text, with `NA` for unknown
+#' @noRd
+pedigree_labels <- function(x, name) {
+  if (inherits(x, c("haven_labelled", "integer64"))) {
+    x <- plain_column(x)
+  }
+  if (!is.atomic(x) || length(x) == 0 || NCOL(x) > 1) {
+    refuse("`", name, "` must be a vector of labels, one for each individual.")
+  }
+  labels <- plain_numbers(value_labels(x))
+  replace(labels, is.na(x) | trimws(labels) %in% c("", "0"), NA)
+}
+
+#' A list of `id`, `dam` and `sire`, without rows that repeat
+#' @noRd
+distinct_individuals <- function(given) {
+  if (any(lengths(given) != length(given$id))) {
+    refuse(
+      "`id`, `dam` and `sire` must have one length, not ",
+      enumerate(lengths(given), ""),
+      "."
+    )
+  }
+  if (anyNA(given$id)) {
+    refuse(
+      "`id` is missing, empty or 0 in rows ",
+      enumerate(which(is.na(given$id)), ""),
+      "."
+    )
+  }
+  first <- match(given$id, given$id)
+  differs <- function(x) match(x, x) != match(x, x)[first]
+  conflicts <- unique(given$id[differs(given$dam) | differs(given$sire)])
+  if (length(conflicts) > 0) {
+    refuse(
+      "`id` has ",
+      enumerate(conflicts, "\""),
+      " more than once, with ",
+      "different parents."
+    )
+  }
+  lapply(given, `[`, first == seq_along(first))
+}

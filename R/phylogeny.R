@@ -1,0 +1,42 @@
+# The precision of Brownian motion along a tree, at its tips and inner nodes
+# (Hadfield and Nakagawa, 2010). The root is fixed at zero.
+
+#' @param tree A list of class `phylo`, in which the tips are the first nodes.
+#' @param what A string: the tree, in messages.
+#' @noRd
+tree_precision <- function(tree, what) {
+  labels <- check_distinct(as.character(tree$tip.label), what)
+  lengths <- tree$edge.length
+  if (is.null(lengths)) {
+    refuse(what, " has no branch lengths; see ape::compute.brlen().")
+  }
+  if (!all(is.finite(lengths) & lengths >= 0) || all(lengths == 0)) {
+    refuse(what, " has missing or negative branch lengths, or only zeros.")
+  }
+  child <- tree$edge[, 2]
+  tips <- seq_along(labels)
+  if (
+    length(child) != length(lengths) ||
+      anyDuplicated(child) ||
+      !all(tips %in% child)
+  ) {
+    refuse(what, " is not a tree: each node but the root needs one parent.")
+  }
+  by_node <- order(child)
+  parents <- match(tree$edge[by_node, 1], child[by_node], 0L)
+  lengths <- lengths[by_node]
+  height <- max(node_depths(parents, lengths, what)[tips])
+  inherited_precision(labels, cbind(parents), 1, lengths / height)
+}
+
+# Each pass doubles how far up a node has looked.
+node_depths <- function(above, depths, what) {
+  for (pass in 0:log2(2 * length(above))) {
+    depths <- depths + c(0, depths)[above + 1]
+    above <- c(0, above)[above + 1]
+  }
+  if (any(above > 0)) {
+    refuse(what, " is not a tree: it has a loop.")
+  }
+  depths
+}
