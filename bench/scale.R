@@ -26,6 +26,19 @@ timed <- function(code) {
   list(value = code, seconds = as.double(Sys.time() - started, units = "secs"))
 }
 
+# The seconds that `code` takes in a child process: Inf past `limit`, and NA if
+# it fails.
+seconds_within <- function(limit, code) {
+  job <- parallel::mcparallel(timed(code)$seconds, silent = TRUE)
+  seconds <- parallel::mccollect(job, wait = FALSE, timeout = limit)[[1]]
+  if (is.null(seconds)) {
+    tools::pskill(job$pid, tools::SIGKILL)
+    suppressWarnings(parallel::mccollect(job))
+    return(Inf)
+  }
+  if (is.numeric(seconds)) seconds else NA
+}
+
 report <- function(part, ...) {
   figures <- unlist(list(...))
   text <- vapply(figures, format, "", digits = 3)
@@ -120,23 +133,18 @@ fit_part <- function(case, name = "fit") {
 # Only the faster peer counts, so lme4 is stopped once it is the slower.
 peers_part <- function(case) {
   lapply(c("lme4", "glmmTMB"), loadNamespace)
-  seconds <- function(code) timed(suppressWarnings(code))$seconds
-  ours <- seconds(fit_case(case))
-  tmb <- seconds(glmmTMB::glmmTMB(case$formula, case$data, case$family))
-  job <- parallel::mcparallel(seconds(switch(
+  ours <- timed(fit_case(case))$seconds
+  tmb <- timed(glmmTMB::glmmTMB(case$formula, case$data, case$family))$seconds
+  lme4 <- seconds_within(tmb, switch(
     case$family,
     gaussian = lme4::lmer(case$formula, case$data),
     lme4::glmer(case$formula, case$data, case$family)
-  )))
-  lme4 <- parallel::mccollect(job, wait = FALSE, timeout = tmb)[[1]]
-  if (is.null(lme4)) {
-    tools::pskill(job$pid, tools::SIGKILL)
-  }
+  ))
   report(
     "peers",
     hgibbs_s = ours,
     glmmTMB_s = tmb,
-    lme4_s = c(lme4, Inf)[1],
+    lme4_s = lme4,
     times_faster = min(tmb, lme4) / ours
   )
 }
@@ -155,29 +163,22 @@ cores_part <- function(case, chains = 4) {
   )
 }
 
-# Whatever the package exports, or has a method for, and can take a fit alone.
+# Each method and export that takes a fit, given nothing else. NA means that it
+# needs more.
 functions_part <- function(case) {
   fit <- fit_case(case)
-  methods <- getNamespaceInfo("hgibbs", "S3methods")
-  generics <- methods[methods[, 2] %in% class(fit), 1]
+  home <- asNamespace("hgibbs")
+  methods <- getNamespaceInfo(home, "S3methods")
   exported <- Filter(
     function(x) identical(names(formals(get(x)))[1], "fit"),
-    getNamespaceExports("hgibbs")
+    getNamespaceExports(home)
   )
+  names <- unique(unlist(c(methods[methods[, 2] %in% class(fit), 3], exported)))
+  requireNamespace("posterior", quietly = TRUE)
   grDevices::pdf(NULL)
-  homes <- c("hgibbs", "stats", "coda", stats::na.omit(methods[, 4]))
-  homes <- Filter(\(x) requireNamespace(x, quietly = TRUE), unique(homes))
-  for (name in sort(unique(unlist(c(generics, exported))))) {
-    home <- Find(function(x) exists(name, asNamespace(x)), homes)
-    run <- timed(tryCatch(
-      utils::capture.output(invisible(get(name, asNamespace(home))(fit))),
-      error = conditionMessage
-    ))
-    cat(
-      sprintf("%-24s %7.3f s", name, run$seconds),
-      substr(run$value[1], 1, 45),
-      "\n"
-    )
+  for (name in sort(names)) {
+    seconds <- seconds_within(10, suppressWarnings(home[[name]](fit)))
+    cat(sprintf("%-32s %7.3f s\n", name, seconds))
   }
 }
 
