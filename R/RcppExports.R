@@ -41,8 +41,8 @@ family_rows <- function(family, response, eta, parameters, stream, most_lanes) {
     .Call(`_hgibbs_family_rows`, family, response, eta, parameters, stream, most_lanes)
 }
 
-glmm_plan <- function(design, reads_rows) {
-    .Call(`_hgibbs_glmm_plan`, design, reads_rows)
+glmm_plan <- function(design, reads_rows, cores) {
+    .Call(`_hgibbs_glmm_plan`, design, reads_rows, cores)
 }
 
 glmm_pilot <- function(model, design, start, cores, most_lanes) {

@@ -63,8 +63,9 @@ gaussian_scales <- function(response, offset, fixed, prior_only, link) {
   residual <- rms(sqrt(weights) * (centred - drop(white %*% fit)))
   spread <- sqrt(mean(centred^2) + sum(response$se^2) / length(y))
 
-  exact <- residual <= 1e-14 * max(abs(y))
-  constant <- spread <= 1e-14 * max(abs(y))
+  rounding <- 1e-14 * max(-min(y), y)
+  exact <- residual <= rounding
+  constant <- spread <= rounding
   if (is.null(response$se) && !prior_only) {
     refuse_degenerate(response, constant, exact && length(y) > length(fit))
   }

@@ -133,16 +133,19 @@ gibbs_glmm <- function(
   environment(formula) <- capture_objects(c(formula), written_in, names(data))
   model <- with_seed(
     seed,
-    specify_glmm(list(
-      formula = formula,
-      data = data,
-      family = resolve_family(refuse_on_error(family)),
-      prior = prior,
-      cov = check_cov(refuse_on_error(cov)),
-      row_arguments = Filter(length, by_row),
-      na_action = resolve_na_action(na.action),
-      prior_only = check_flag(prior_only, "prior_only")
-    ))
+    specify_glmm(
+      cores = settings$cores,
+      list(
+        formula = formula,
+        data = data,
+        family = resolve_family(refuse_on_error(family)),
+        prior = prior,
+        cov = check_cov(refuse_on_error(cov)),
+        row_arguments = Filter(length, by_row),
+        na_action = resolve_na_action(na.action),
+        prior_only = check_flag(prior_only, "prior_only")
+      )
+    )
   )
   sample_glmm(model, init, seed, settings)
 }

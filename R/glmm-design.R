@@ -21,8 +21,15 @@ glmm_design <- function(model, x = NULL) {
 }
 
 group_design <- function(f, model) {
-  columns <- lapply(factor_terms(model, f), function(term) {
-    in_basis(rebuild_matrix(term$recipe, model$frame), term$basis / model$unit)
+  terms <- factor_terms(model, f)
+  columns <- lapply(terms, function(term) {
+    basis <- term$basis / model$unit
+    plain <- length(terms) == 1 && is_constant(term$recipe$terms) && basis == 1
+    if (plain) {
+      basis
+    } else {
+      in_basis(rebuild_matrix(term$recipe, model$frame), basis)
+    }
   })
   group <- model$groups[[f]]
   levels <- sampled_levels(group)

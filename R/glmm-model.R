@@ -5,10 +5,11 @@
 #' Specify a hierarchical regression
 #' @param arguments A list of `formula`, `data`, `family`, `prior`,
 #'   `cov`, `row_arguments`, `na_action` and `prior_only`, all checked.
+#' @param cores A whole number.
 #' @return A model, as R/chains.R describes. Its `design` is as large as the
 #'   data, so a fit drops it, and `glmm_design()` builds it again.
 #' @noRd
-specify_glmm <- function(arguments) {
+specify_glmm <- function(arguments, cores = 1) {
   used <- lapply(arguments$row_arguments, function(x) all.vars(x$expression))
   dot <- setdiff(names(arguments$data), unlist(used[names(used) != "subset"]))
   parts <- split_formula(arguments$formula, dot)
@@ -55,7 +56,7 @@ specify_glmm <- function(arguments) {
   model$effect_count <- sum(effect_counts(model))
   require_glmm_memory(model)
   model$design <- glmm_design(model, fixed$x)
-  model$plan <- glmm_plan(model$design, needs_stand_in(model))
+  model$plan <- glmm_plan(model$design, needs_stand_in(model), cores)
   structure(model, class = "hgibbs_glmm_model")
 }
 

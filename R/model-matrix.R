@@ -48,8 +48,10 @@ keep_columns <- function(x, kept) {
   if (length(kept) == ncol(x)) x else x[, kept, drop = FALSE]
 }
 
+is_constant <- function(terms) length(attr(terms, "factors")) == 0
+
 model_matrix <- function(terms, frame, contrasts = NULL) {
-  if (length(attr(terms, "factors")) == 0) {
+  if (is_constant(terms)) {
     names <- rep("(Intercept)", attr(terms, "intercept"))
     return(matrix(1, nrow(frame), length(names), dimnames = list(NULL, names)))
   }

@@ -135,11 +135,14 @@ peers_part <- function(case) {
   lapply(c("lme4", "glmmTMB"), loadNamespace)
   ours <- timed(fit_case(case))$seconds
   tmb <- timed(glmmTMB::glmmTMB(case$formula, case$data, case$family))$seconds
-  lme4 <- seconds_within(tmb, switch(
-    case$family,
-    gaussian = lme4::lmer(case$formula, case$data),
-    lme4::glmer(case$formula, case$data, case$family)
-  ))
+  lme4 <- seconds_within(
+    tmb,
+    switch(
+      case$family,
+      gaussian = lme4::lmer(case$formula, case$data),
+      lme4::glmer(case$formula, case$data, case$family)
+    )
+  )
   report(
     "peers",
     hgibbs_s = ours,

@@ -126,13 +126,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // glmm_plan
-Rcpp::List glmm_plan(const Rcpp::List& design, bool reads_rows);
-RcppExport SEXP _hgibbs_glmm_plan(SEXP designSEXP, SEXP reads_rowsSEXP) {
+Rcpp::List glmm_plan(const Rcpp::List& design, bool reads_rows, int cores);
+RcppExport SEXP _hgibbs_glmm_plan(SEXP designSEXP, SEXP reads_rowsSEXP, SEXP coresSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
     Rcpp::traits::input_parameter< bool >::type reads_rows(reads_rowsSEXP);
-    rcpp_result_gen = Rcpp::wrap(glmm_plan(design, reads_rows));
+    Rcpp::traits::input_parameter< int >::type cores(coresSEXP);
+    rcpp_result_gen = Rcpp::wrap(glmm_plan(design, reads_rows, cores));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -407,7 +408,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_hgibbs_physical_memory", (DL_FUNC) &_hgibbs_physical_memory, 0},
     {"_hgibbs_diagnose_columns", (DL_FUNC) &_hgibbs_diagnose_columns, 2},
     {"_hgibbs_family_rows", (DL_FUNC) &_hgibbs_family_rows, 6},
-    {"_hgibbs_glmm_plan", (DL_FUNC) &_hgibbs_glmm_plan, 2},
+    {"_hgibbs_glmm_plan", (DL_FUNC) &_hgibbs_glmm_plan, 3},
     {"_hgibbs_glmm_pilot", (DL_FUNC) &_hgibbs_glmm_pilot, 5},
     {"_hgibbs_glmm_advance", (DL_FUNC) &_hgibbs_glmm_advance, 5},
     {"_hgibbs_glmm_log_marginal", (DL_FUNC) &_hgibbs_glmm_log_marginal, 4},

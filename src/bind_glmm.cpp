@@ -9,7 +9,8 @@
 
 // Factors count from one, and zero is the coefficients.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List glmm_plan(const Rcpp::List& design, bool reads_rows) {
+Rcpp::List glmm_plan(const Rcpp::List& design, bool reads_rows, int cores) {
+  const hgibbs::Crew crew(cores);
   Rcpp::List plan;
   for (const auto& group :
        hgibbs::choose_related_plan(hgibbs::read_design(design), reads_rows)) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "chain/threads.h"
+
 namespace hgibbs {
 
 constexpr Index kMostHeld = 32;
@@ -34,11 +36,16 @@ void Recorder::flush() {
 
 void Recorder::update_moments(std::int64_t count) {
   const double share = 1 / static_cast<double>(count);
-  for (Index j = 0; j < length(draw_.effects); ++j) {
-    const double deviation = draw_.effects[j] - storage_.effect_mean[j];
-    storage_.effect_mean[j] += share * deviation;
-    storage_.effect_squares[j] += (1 - share) * square(deviation);
-  }
+  const auto update = [share, effects = draw_.effects.data(),
+                       mean = storage_.effect_mean,
+                       squares = storage_.effect_squares](Index j, Index end) {
+    for (; j < end; ++j) {
+      const double deviation = effects[j] - mean[j];
+      mean[j] += share * deviation;
+      squares[j] += (1 - share) * square(deviation);
+    }
+  };
+  for_each_range(length(draw_.effects), 16384, update);
 }
 
 }  // namespace hgibbs

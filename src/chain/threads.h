@@ -44,6 +44,7 @@ void run_jobs(Index count, int threads, const Job& job);
 // cores. A chunk should be worth ten microseconds or more.
 template <class Work>
 void for_each_chunk(Index count, const Work& work) {
+  if (count == 0) return;
   if (count == 1) return work(Index{0});
   share_jobs(count, std::cref(work));
 }
