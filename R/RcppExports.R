@@ -121,11 +121,11 @@ pedigree_variances <- function(dam, sire) {
     .Call(`_hgibbs_pedigree_variances`, dam, sire)
 }
 
-measure_known <- function(known, levels, count) {
-    .Call(`_hgibbs_measure_known`, known, levels, count)
+measure_known <- function(known, levels, count, most_lanes) {
+    .Call(`_hgibbs_measure_known`, known, levels, count, most_lanes)
 }
 
-correlate_levels <- function(known, normals) {
-    .Call(`_hgibbs_correlate_levels`, known, normals)
+correlate_levels <- function(known, normals, most_lanes) {
+    .Call(`_hgibbs_correlate_levels`, known, normals, most_lanes)
 }
 

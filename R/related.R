@@ -70,7 +70,12 @@ relate_group <- function(group, known, name) {
   place <- seq_len(known$size)
   place[c(seen, unseen)] <- seq_along(known$labels)
   measured <- refuse_on_error(
-    measure_known(known_entries(known, place), known$size, length(seen))
+    measure_known(
+      known_entries(known, place),
+      known$size,
+      length(seen),
+      most_lanes()
+    )
   )
   if (!all(is.finite(measured))) {
     refuse(
@@ -183,4 +188,14 @@ related_scales <- function(scales, spread) {
 #' @noRd
 unrelated_terms <- function(terms, groups) {
   Filter(function(x) groups[[x$factor]]$related$is_uniform %||% TRUE, terms)
+}
+
+refuse_related <- function(model) {
+  if (length(model$arguments$cov) > 0) {
+    refuse(
+      "Information and evidence are not available for a fit with `cov`. ",
+      "Compare such fits with loo::loo(). For the information among their ",
+      "columns alone, pass coda::as.mcmc.list(fit) and name the `blocks`."
+    )
+  }
 }

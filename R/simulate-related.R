@@ -32,7 +32,8 @@ related_effects <- function(model, term, roots) {
   require_memory(32 * count, "The new effects", "Use a smaller `nsim`")
   related <- correlate_levels(
     factor_entries(model, term$factor),
-    matrix(stats::rnorm(count), sampled_levels(group))
+    matrix(stats::rnorm(count), sampled_levels(group)),
+    most_lanes()
   )
   vapply(
     seq_len(draws),

@@ -374,25 +374,27 @@ BEGIN_RCPP
 END_RCPP
 }
 // measure_known
-std::vector<double> measure_known(const Rcpp::List& known, int levels, int count);
-RcppExport SEXP _hgibbs_measure_known(SEXP knownSEXP, SEXP levelsSEXP, SEXP countSEXP) {
+std::vector<double> measure_known(const Rcpp::List& known, int levels, int count, int most_lanes);
+RcppExport SEXP _hgibbs_measure_known(SEXP knownSEXP, SEXP levelsSEXP, SEXP countSEXP, SEXP most_lanesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type known(knownSEXP);
     Rcpp::traits::input_parameter< int >::type levels(levelsSEXP);
     Rcpp::traits::input_parameter< int >::type count(countSEXP);
-    rcpp_result_gen = Rcpp::wrap(measure_known(known, levels, count));
+    Rcpp::traits::input_parameter< int >::type most_lanes(most_lanesSEXP);
+    rcpp_result_gen = Rcpp::wrap(measure_known(known, levels, count, most_lanes));
     return rcpp_result_gen;
 END_RCPP
 }
 // correlate_levels
-Rcpp::NumericMatrix correlate_levels(const Rcpp::List& known, const Rcpp::NumericMatrix& normals);
-RcppExport SEXP _hgibbs_correlate_levels(SEXP knownSEXP, SEXP normalsSEXP) {
+Rcpp::NumericMatrix correlate_levels(const Rcpp::List& known, const Rcpp::NumericMatrix& normals, int most_lanes);
+RcppExport SEXP _hgibbs_correlate_levels(SEXP knownSEXP, SEXP normalsSEXP, SEXP most_lanesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type known(knownSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type normals(normalsSEXP);
-    rcpp_result_gen = Rcpp::wrap(correlate_levels(known, normals));
+    Rcpp::traits::input_parameter< int >::type most_lanes(most_lanesSEXP);
+    rcpp_result_gen = Rcpp::wrap(correlate_levels(known, normals, most_lanes));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -428,8 +430,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_hgibbs_predict_sums", (DL_FUNC) &_hgibbs_predict_sums, 3},
     {"_hgibbs_summarise_columns", (DL_FUNC) &_hgibbs_summarise_columns, 2},
     {"_hgibbs_pedigree_variances", (DL_FUNC) &_hgibbs_pedigree_variances, 2},
-    {"_hgibbs_measure_known", (DL_FUNC) &_hgibbs_measure_known, 3},
-    {"_hgibbs_correlate_levels", (DL_FUNC) &_hgibbs_correlate_levels, 2},
+    {"_hgibbs_measure_known", (DL_FUNC) &_hgibbs_measure_known, 4},
+    {"_hgibbs_correlate_levels", (DL_FUNC) &_hgibbs_correlate_levels, 3},
     {NULL, NULL, 0}
 };
 

@@ -24,8 +24,10 @@ Rcpp::List pedigree_variances(const Rcpp::IntegerVector& dam,
 // and the entries in its factor.
 // [[Rcpp::export(rng = false)]]
 std::vector<double> measure_known(const Rcpp::List& known, int levels,
-                                  int count) {
-  const hgibbs::KnownCovariance covariance(hgibbs::read_known(known), levels);
+                                  int count, int most_lanes) {
+  const hgibbs::KnownCovariance covariance(
+      hgibbs::read_known(known), levels,
+      hgibbs::simd::widest_kernels(most_lanes));
   return {covariance.precision_log_det(), covariance.variance_among(count),
           static_cast<double>(covariance.factor_entries())};
 }
@@ -33,9 +35,11 @@ std::vector<double> measure_known(const Rcpp::List& known, int levels,
 // `normals` has a row for each level, and its columns become draws.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix correlate_levels(const Rcpp::List& known,
-                                     const Rcpp::NumericMatrix& normals) {
-  const hgibbs::KnownCovariance covariance(hgibbs::read_known(known),
-                                           normals.nrow());
+                                     const Rcpp::NumericMatrix& normals,
+                                     int most_lanes) {
+  const hgibbs::KnownCovariance covariance(
+      hgibbs::read_known(known), normals.nrow(),
+      hgibbs::simd::widest_kernels(most_lanes));
   Rcpp::NumericMatrix draws = Rcpp::clone(normals);
   for (int j = 0; j < draws.ncol(); ++j) {
     covariance.correlate(&draws(0, j));

@@ -11,7 +11,7 @@ Factorisation::Factorisation(const GaussianSystem& system)
   for (const Factor& factor : system.factors) {
     roots_.emplace_back(factor.width, factor.width);
   }
-  if (system.related) related_.emplace(*system.related);
+  if (system.related) related_.emplace(*system.related, *system.kernels);
   class_squares_.resize(system.equal_levels.classes());
   if (class_squares_.empty()) {
     linear_ = values_ = simd::Buffer(layout.value_size);

@@ -28,9 +28,10 @@ void multiply_by_upper(const Matrix& root, double* x, Index step) {
 
 }  // namespace
 
-RelatedTiers::RelatedTiers(const RelatedSystem& system)
+RelatedTiers::RelatedTiers(const RelatedSystem& system,
+                           const simd::Kernels& kernels)
     : system_(system),
-      factor_(*system.pattern),
+      factor_(*system.pattern, kernels),
       panels_(system.panels),
       solved_(panels_.size()),
       natural_(system.size()),

@@ -14,7 +14,7 @@ class RelatedTiers {
   // By factor, and relative to sigma.
   using Roots = std::vector<Matrix>;
 
-  explicit RelatedTiers(const RelatedSystem& system);
+  RelatedTiers(const RelatedSystem& system, const simd::Kernels& kernels);
 
   void set_linear_term(const Effects& h);
 

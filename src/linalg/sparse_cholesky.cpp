@@ -41,8 +41,10 @@ Index SparsePattern::position(Index a, Index b) const {
   return std::lower_bound(rows_.begin(j), rows_.end(j), i) - rows_.begin(0);
 }
 
-SparseCholesky::SparseCholesky(const SparsePattern& pattern)
+SparseCholesky::SparseCholesky(const SparsePattern& pattern,
+                               const simd::Kernels& kernels)
     : pattern_(pattern),
+      kernels_(kernels),
       values_(pattern.entries()),
       inverse_diagonal_(pattern.size()),
       column_(pattern.size()) {}
@@ -77,7 +79,7 @@ double SparseCholesky::factorise() {
   }
   Eigen::Map<Matrix> tail(values + length(rows), pattern_.tail(),
                           pattern_.tail());
-  if (!cholesky(tail)) return std::nan("");
+  kernels_.cholesky(tail.data(), tail.rows());
   as_vector(inverse_diagonal_).tail(tail.rows()) =
       tail.diagonal().cwiseInverse();
   return -2 * log_product(inverse_diagonal_.data(), pattern_.size(), 1);

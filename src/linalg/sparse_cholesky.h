@@ -4,6 +4,7 @@
 #define HGIBBS_LINALG_SPARSE_CHOLESKY_H
 
 #include "linalg/sparse_order.h"
+#include "simd/kernels.h"
 
 namespace hgibbs {
 
@@ -44,7 +45,7 @@ class SparseCholesky {
   // How many right-hand sides solve_lower_panel() takes.
   static constexpr Index kPanel = 4;
 
-  explicit SparseCholesky(const SparsePattern& pattern);
+  SparseCholesky(const SparsePattern& pattern, const simd::Kernels& kernels);
 
   // Fill these with the matrix, and zeros, before each factorisation.
   Values& values() { return values_; }
@@ -66,6 +67,7 @@ class SparseCholesky {
   double dot_below_diagonal(Index j, const double* x) const;
 
   const SparsePattern& pattern_;
+  const simd::Kernels& kernels_;
   Values values_;
   Values inverse_diagonal_;
   Values column_;  // zeros, between uses

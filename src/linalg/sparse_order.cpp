@@ -18,7 +18,7 @@ constexpr double kPerColumn = 8;
 constexpr double kPerSparseEntry = 3;
 constexpr double kSparseOperation = 0.7;
 constexpr double kPerDenseEntry = 1;
-constexpr double kDenseOperation = 0.2;
+constexpr double kDenseOperation = 0.04;
 
 // list(add) calls add(i, item) for every item.
 template <class List>

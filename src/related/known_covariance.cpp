@@ -18,8 +18,9 @@ SparsePattern pattern_of(const KnownPrecision& known, Index levels) {
 
 }  // namespace
 
-KnownCovariance::KnownCovariance(const KnownPrecision& precision, Index levels)
-    : pattern_(pattern_of(precision, levels)), factor_(pattern_) {
+KnownCovariance::KnownCovariance(const KnownPrecision& precision, Index levels,
+                                 const simd::Kernels& kernels)
+    : pattern_(pattern_of(precision, levels)), factor_(pattern_, kernels) {
   Values diagonal(levels);
   for (Index e = 0; e < precision.entries; ++e) {
     const Index at = pattern_.position(precision.rows[e], precision.columns[e]);

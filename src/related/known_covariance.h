@@ -9,7 +9,8 @@ namespace hgibbs {
 
 class KnownCovariance {
  public:
-  KnownCovariance(const KnownPrecision& precision, Index levels);
+  KnownCovariance(const KnownPrecision& precision, Index levels,
+                  const simd::Kernels& kernels);
   KnownCovariance(const KnownCovariance&) = delete;
   KnownCovariance& operator=(const KnownCovariance&) = delete;
 

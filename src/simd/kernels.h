@@ -88,6 +88,9 @@ struct Kernels {
   void (*propose_standard)(Index count, const double* current, double* tried,
                            double* log_odds);
   void (*minus_log)(Index count, double* x);
+  // Factorises the lower triangle in place, and spoils the upper. A pivot that
+  // is not positive leaves NaN.
+  void (*cholesky)(double* matrix, Index order);
 
   const Family* families;
   Index family_count;

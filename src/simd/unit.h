@@ -5,23 +5,18 @@
 #define HGIBBS_SIMD_UNIT_H
 
 #include "family/table.h"
+#include "simd/cholesky.h"
 #include "simd/eliminate.h"
 #include "simd/rows.h"
 
 namespace hgibbs::simd {
 
 const Kernels& HGIBBS_KERNELS() {
-  static constexpr Kernels kKernels{kLanes,
-                                    eliminate,
-                                    substitute<false>,
-                                    substitute<true>,
-                                    add_effects,
-                                    subtract_stand_in,
-                                    keep_accepted,
-                                    propose_standard,
-                                    minus_log,
-                                    kFamilies,
-                                    sizeof kFamilies / sizeof(Family)};
+  static constexpr Kernels kKernels{
+      kLanes,           eliminate,        substitute<false>,
+      substitute<true>, add_effects,      subtract_stand_in,
+      keep_accepted,    propose_standard, minus_log,
+      cholesky,         kFamilies,        sizeof kFamilies / sizeof(Family)};
   return kKernels;
 }
 

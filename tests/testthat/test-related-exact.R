@@ -85,7 +85,10 @@ test_that("the marginal density is right with a dense tail, or rotated", {
   large <- random_pedigree(300)
   cov <- list(inner = precision_of(large))
   known <- list(inner = relationships(large))
-  expect_lt(related_gap(y ~ x + (x | inner), data, cov, known), 1e-6)
+  for (simd in c("baseline", "avx2", "avx512")) {
+    withr::local_options(hgibbs.simd = simd)
+    expect_lt(related_gap(y ~ x + (x | inner), data, cov, known), 1e-6)
+  }
   cov <- list(inner = dense_covariance(300))
   expect_lt(related_gap(y ~ x + (1 | inner), data, cov), 1e-6)
   expect_lt(related_gap(y ~ x + (1 | inner) + (1 | b), data, cov), 1e-6)
