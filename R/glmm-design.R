@@ -58,6 +58,14 @@ most_lanes <- function() {
 
 needs_stand_in <- function(model) model$family$family != "gaussian"
 
+#' The point about which src/glm/scale_move.h scales the coefficients, or `NULL`
+#' @noRd
+scale_origin <- function(model) {
+  if (model$family$family %in% c("binomial", "cumulative")) {
+    sampler_coefficients(model, 0)
+  }
+}
+
 #' The stand-in of src/glm/pilot.h, or `NULL` if none is needed
 #' @param cores A whole number.
 #' @noRd

@@ -56,6 +56,7 @@ specify_glmm <- function(arguments, cores = 1) {
   model$effect_count <- sum(effect_counts(model))
   require_glmm_memory(model)
   model$design <- glmm_design(model, fixed$x)
+  model$scale_origin <- scale_origin(model)
   model$plan <- glmm_plan(model$design, needs_stand_in(model), cores)
   structure(model, class = "hgibbs_glmm_model")
 }

@@ -113,7 +113,6 @@ check_start <- function(values, table) {
 #' @param values A numeric vector, one for each column.
 #' @noRd
 glmm_state <- function(model, values) {
-  b <- model$coefficients
   coefficients <- values[is_coefficient(model$table)]
   own <- values[is_family_column(model$table)]
   if (!is.null(model$anchor)) {
@@ -124,7 +123,6 @@ glmm_state <- function(model, values) {
       coefficients[-first]
     )
   }
-  centred <- coefficients - b$centre
   coordinates <- c(
     lapply(seq_along(model$terms), term_coordinates, model, values),
     Map(
@@ -135,12 +133,18 @@ glmm_state <- function(model, values) {
   )
   state_at(
     model,
-    if (length(centred) > 0) solve(b$basis, centred, tol = 0) else centred,
+    sampler_coefficients(model, coefficients),
     unlist(coordinates)
   )
 }
 
-#' The same, from numeric vectors in the sampler's basis
+sampler_coefficients <- function(model, reported) {
+  b <- model$coefficients
+  centred <- reported - b$centre
+  if (length(centred) > 0) solve(b$basis, centred, tol = 0) else centred
+}
+
+#' A chain's state, from numeric vectors in the sampler's basis
 #' @noRd
 state_at <- function(model, coefficients, coordinates) {
   c(

@@ -123,7 +123,10 @@ Model read_model(const List& model, const List& design) {
       doubles_or_null(optional_element(design, "multiplier")),
       doubles_or_null(optional_element(design, "offset")),
       read_anchor(optional_element(model, "anchor")),
-      read_stand_in(optional_element(model, "pilot"))};
+      read_stand_in(optional_element(model, "pilot")),
+      {}};
+  if (model.containsElementNamed("scale_origin"))
+    result.scale_origin = as<Values>(model["scale_origin"]);
   read_terms(model["terms"], result);
   for (const List parameter : as<List>(model["family_parameters"])) {
     result.family_parameters.push_back(

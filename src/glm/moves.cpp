@@ -155,8 +155,7 @@ double GroupMoves::move_border(double sine, Rng& rng) {
   const double log_odds = attempt_proposal() - rows_.remainder() +
                           log_weight(norm_of_turned(proposed_)) -
                           log_weight(norm);
-  const double chance =
-      std::isnan(log_odds) ? 0 : std::exp(std::min(log_odds, 0.0));
+  const double chance = acceptance_chance(log_odds);
   settle_proposal(rng.uniform() < chance);
   return chance;
 }

@@ -62,6 +62,7 @@ class PilotRun {
     sample(36);
     find_loose();
     sample(72);
+    tuning_->scale_rounds = 0;  // until a chain finds that it mixes slowly
     Archive archive;
     archive(*tuning_);
     pilot_.tuning = archive.values();
@@ -129,6 +130,7 @@ class PilotRun {
     const SweepKernel kernel(current, plan_);
     SweepKernel::Scratch scratch = kernel.make_scratch(current);
     if (!tuning_) tuning_ = kernel.make_tuning(current);
+    tuning_->scale_rounds = 1;
     RowMoments moments(likelihood_);
     Persistence course;
     LatentKernel::Scratch none;

@@ -63,6 +63,19 @@ void RowCache::accept() {
   fresh_ = true;
 }
 
+double RowCache::change_in_stand_in() {
+  return sum_over_chunks([&](Index first, Index count) {
+    const auto rows = [=](const double* x) {
+      return Eigen::Map<const Eigen::ArrayXd>(x + first, count);
+    };
+    const auto from = rows(kept_.eta.data());
+    const auto to = rows(tried_.eta.data());
+    return ((to - from) * (rows(data_.stand_in.linear) -
+                           0.5 * (to + from) * rows(data_.stand_in.weights)))
+        .sum();
+  });
+}
+
 void RowCache::attempt_by_level(const Effects& change,
                                 const std::vector<Index>& changed, Index factor,
                                 Values& margins) {

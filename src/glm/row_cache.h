@@ -11,6 +11,10 @@
 
 namespace hgibbs {
 
+inline double acceptance_chance(double log_odds) {
+  return std::isnan(log_odds) ? 0 : std::exp(std::min(log_odds, 0.0));
+}
+
 class RowCache {
  public:
   explicit RowCache(const GlmData& data);
@@ -27,6 +31,8 @@ class RowCache {
   // Gives the remainder at another state, which accept() then keeps.
   double attempt(const State& state);
   void accept();
+  // How the latest attempt changed the stand-in's log likelihood.
+  double change_in_stand_in();
   // The most that the latest attempt changed any row's linear predictor.
   double largest_change() const {
     return (as_vector(tried_.eta) - as_vector(kept_.eta))

@@ -10,10 +10,6 @@ namespace {
 constexpr Index kChunk = 1024;
 // The variance of eta at which regression and curvature count alike.
 constexpr double kBalance = 0.1;
-// A row whose eta has a larger variance than this is flat but for a wall, as
-// under separation. A few chance visits there would give it a weight that hides
-// the far side of the posterior, so it gets next to none.
-constexpr double kFlat = 25;
 
 }  // namespace
 
@@ -71,9 +67,8 @@ void RowMoments::fit(double longest_step, Values& linear,
         std::abs(row.slope) / longest_step);
     const double slope_at_zero = row.slope + weight * row.eta;
     if (!(std::abs(slope_at_zero) + weight < 1e100)) continue;
-    const double trust = 1 / (1 + square(row.squares / (kFlat * count_)));
-    weights[i] = trust * weight;
-    linear[i] = trust * slope_at_zero;
+    weights[i] = weight;
+    linear[i] = slope_at_zero;
   }
 }
 

@@ -41,6 +41,14 @@ void move_lone_factors(State& state, const SweepKernel::Tuning& tuning,
   }
 }
 
+void move_scale(State& state, const SweepKernel::Tuning& tuning,
+                SweepKernel::Scratch& scratch, Rng& rng) {
+  if (!scratch.scale) return;
+  const double length = tuning.scale_step * (0.5 + rng.uniform());
+  scratch.scale_acceptance =
+      scratch.scale->move(state, rng.uniform() < 0.5 ? length : -length, rng);
+}
+
 int rounds_needed(int rounds, const Persistence& seen) {
   const double persistence = std::clamp(seen.worst(), 0.01, 0.999);
   const double needed =
@@ -62,6 +70,8 @@ void adapt_rounds(const Model& model, const State& state,
         rounds_needed(tuning.coordinate_rounds, tuning.coordinates);
     tuning.level_rounds =
         std::max(tuning.border_rounds, tuning.coordinate_rounds);
+    if (tuning.level_rounds > 1 || tuning.scale_rounds > 0)
+      tuning.scale_rounds = tuning.level_rounds;
   }
   tuning.coefficients = tuning.coordinates = {};
 }
@@ -97,6 +107,7 @@ SweepKernel::Tuning SweepKernel::make_tuning(const GlmData& data) const {
 SweepKernel::Scratch SweepKernel::make_scratch(const GlmData& data) const {
   Scratch scratch;
   scratch.rows = std::make_unique<RowCache>(data);
+  if (data.model.scale_origin) scratch.scale.emplace(data.model, *scratch.rows);
   for (const GaussianSystem& system : lone_)
     scratch.lone.emplace_back(data, system, *scratch.rows);
   for (Index g = 0; g < length(groups_); ++g) {
@@ -111,10 +122,11 @@ void SweepKernel::step(const GlmData& data, State& state, const Tuning& tuning,
                        Scratch& scratch, Rng& rng) {
   leave_start(data.model, state, scratch);
   scratch.rows->refresh(state);
-  const int rounds = std::max(
-      {tuning.level_rounds, tuning.border_rounds, tuning.coordinate_rounds});
+  const int rounds = std::max({tuning.level_rounds, tuning.border_rounds,
+                               tuning.coordinate_rounds, tuning.scale_rounds});
   for (int round = 0; round < rounds; ++round) {
     const bool levels = round < tuning.level_rounds;
+    if (round < tuning.scale_rounds) move_scale(state, tuning, scratch, rng);
     if (levels) move_lone_factors(state, tuning, scratch, rng);
     for (Index g = 0; g < length(scratch.groups); ++g) {
       auto& [moves, slice, acceptance, leap_acceptance] = scratch.groups[g];
@@ -141,18 +153,19 @@ void SweepKernel::step(const GlmData& data, State& state, const Tuning& tuning,
 void SweepKernel::adapt(const GlmData& data, const State& state, Tuning& tuning,
                         Scratch& scratch, Warmup warmup) {
   const double gain = 1 / std::sqrt(static_cast<double>(warmup.done + 3));
+  const auto tuned = [=](double step, double surplus) {
+    return std::clamp(step * std::exp(gain * surplus), 1e-3, 2.0);
+  };
+  if (tuning.scale_rounds > 0)
+    tuning.scale_step =
+        tuned(tuning.scale_step, scratch.scale_acceptance - kWantedAcceptance);
   double least = 1;
   for (Index g = 0; g < length(scratch.groups); ++g) {
     auto& [sine, pseudo, leap] = tuning.groups[g];
     least = std::min(
         least, scratch.groups[g].acceptance * std::min(1.0, square(sine)));
-    sine = std::clamp(sine * std::exp(gain * (scratch.groups[g].acceptance -
-                                              kWantedAcceptance)),
-                      1e-3, 2.0);
-    leap = std::clamp(
-        leap *
-            std::exp(gain * (scratch.groups[g].leap_acceptance - kWantedLeaps)),
-        1e-3, 2.0);
+    sine = tuned(sine, scratch.groups[g].acceptance - kWantedAcceptance);
+    leap = tuned(leap, scratch.groups[g].leap_acceptance - kWantedLeaps);
     scratch.groups[g].slice.learn(state[data.model.coordinates_block()], pseudo,
                                   warmup);
   }

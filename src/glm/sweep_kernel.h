@@ -6,6 +6,7 @@
 
 #include "glm/moves.h"
 #include "glm/persistence.h"
+#include "glm/scale_move.h"
 
 namespace hgibbs {
 
@@ -23,6 +24,8 @@ class SweepKernel {
     int level_rounds = 1;
     int border_rounds = 1;
     int coordinate_rounds = 1;
+    int scale_rounds = 0;
+    double scale_step = 0.1;
     // The least chance, over the groups, that the border is drawn afresh.
     double border_acceptance = 0;
     std::vector<GroupTuning> groups;
@@ -30,8 +33,8 @@ class SweepKernel {
     Persistence coordinates;
 
     void transfer(Archive& archive) {
-      archive(level_rounds, border_rounds, coordinate_rounds, border_acceptance,
-              groups, coefficients, coordinates);
+      archive(level_rounds, border_rounds, coordinate_rounds, scale_rounds,
+              scale_step, border_acceptance, groups, coefficients, coordinates);
     }
   };
   struct GroupScratch {
@@ -44,6 +47,8 @@ class SweepKernel {
     std::unique_ptr<RowCache> rows;  // the moves point to it
     std::vector<GroupMoves> lone;
     std::vector<GroupScratch> groups;
+    std::optional<ScaleMove> scale;
+    double scale_acceptance = 0;
   };
 
   SweepKernel(const GlmData& data, const Plan& plan);

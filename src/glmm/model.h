@@ -72,6 +72,8 @@ struct Model {
   const double* offset;      // the linear predictor where all effects are zero
   std::optional<Anchor> anchor;
   std::optional<StandIn> stand_in;
+  // If the response is a category: the coefficients that are reported as zeros.
+  std::optional<Values> scale_origin;
 
   std::vector<Index> coordinates_of(const std::vector<Index>& factors) const {
     std::vector<Index> chosen;

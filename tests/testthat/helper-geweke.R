@@ -223,7 +223,7 @@ sweep_chain <- function(model, design, chain, sweeps, warmup = 0) {
 
 # z scores for the change in each feature's rank, and in its spread. A stand-in
 # may depend on the response, so each replicate fits its own. `rounds` is how
-# often a sweep then moves the levels, the border and the coordinates.
+# often a sweep then moves the levels, the border, the coordinates and the scale.
 geweke_scores <- function(
   fit,
   plan = NULL,
@@ -231,7 +231,7 @@ geweke_scores <- function(
   replicates = 1500,
   sweeps = 6,
   warmup = 200,
-  rounds = c(1, 1, 1)
+  rounds = c(1, 1, 1, 1)
 ) {
   withr::local_seed(1)
   model <- fit_record(fit)$model
@@ -262,7 +262,7 @@ geweke_scores <- function(
       model$design <- design
       model$pilot <- NULL
       model$pilot <- fit_stand_in(model, 1)
-      model$pilot$tuning[1:3] <- rounds
+      model$pilot$tuning[1:4] <- rounds
     } else {
       chain$tuning <- tuned$tuning
     }

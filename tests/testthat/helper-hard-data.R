@@ -60,6 +60,10 @@ hard_cases <- list(
     d <- grouped(1000, 2, 3)
     hard_case(d, coin(d$x + d$u), "binomial", one_way(0, 1, 3))
   },
+  nearly_certain = function() {
+    d <- grouped(400, 2, 8)
+    hard_case(d, coin(3 * d$x + d$u), "binomial", one_way(0, 3, 8))
+  },
   nearly_poisson = function() {
     d <- grouped(30, 20, 0.5)
     hard_case(

@@ -159,9 +159,11 @@ test_that("each kind of move is exact alone", {
       layered,
       draws$negbinomial,
       plan = joint,
-      rounds = 2 * (1:3 == move)
+      rounds = 2 * (1:4 == move)
     )
   }
+  fit <- short_fit(rank ~ x + (x | a), design, "cumulative", moderate)
+  expect_exact(fit, draws$cumulative(stats::rlogis), rounds = c(0, 0, 0, 3))
 })
 
 test_that("the test fails when the sampler's likelihood is off", {
