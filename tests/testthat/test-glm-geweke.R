@@ -1,5 +1,4 @@
-# The Geweke test of helper-geweke.R, for responses that are not Gaussian. The
-# random responses are R's own.
+# The Geweke test of helper-geweke.R, for responses that are not Gaussian.
 
 design <- mixed_design(rows = 30)
 design$n <- rep(1:3, 10)
@@ -24,39 +23,6 @@ likelihood_of <- function(draw) {
   }
 }
 
-draws <- list(
-  binomial = function(link) {
-    inverse <- stats::make.link(link)$linkinv
-    function(eta, own, trials) stats::rbinom(length(eta), trials, inverse(eta))
-  },
-  cumulative = function(noise) {
-    function(eta, own, weights) {
-      1 +
-        findInterval(
-          eta + noise(length(eta)),
-          own[startsWith(names(own), "b_I")]
-        )
-    }
-  },
-  poisson = function(eta, own, weights) stats::rpois(length(eta), exp(eta)),
-  negbinomial = function(eta, own, weights) {
-    stats::rnbinom(length(eta), own[["shape"]], mu = exp(eta))
-  },
-  inflated = function(count) {
-    function(eta, own, weights) {
-      count(eta, own, weights) * (stats::runif(length(eta)) > own[["zi"]])
-    }
-  },
-  gamma = function(eta, own, weights) {
-    shape <- own[["shape"]] * weights
-    stats::rgamma(length(eta), shape, shape / exp(eta))
-  },
-  student = function(eta, own, weights) {
-    sigma <- c(own[names(own) == "sigma"], 1)[1]
-    eta + sigma / sqrt(weights) * stats::rt(length(eta), own[["nu"]])
-  }
-)
-
 scores <- function(fit, draw, ..., replicates = 600) {
   geweke_scores(
     fit,
@@ -77,13 +43,13 @@ for (link in c("logit", "probit", "cloglog")) {
       binomial(link),
       moderate
     )
-    expect_exact(fit, draws$binomial(link))
+    expect_exact(fit, random_responses$binomial(link))
   })
 }
 
 test_that("the binary sweep is exact under the default priors", {
   fit <- short_fit(y > 0 ~ x + (x | a), design, binomial, offset = z)
-  expect_exact(fit, draws$binomial("logit"))
+  expect_exact(fit, random_responses$binomial("logit"))
 })
 
 test_that("the count sweeps are exact", {
@@ -96,11 +62,11 @@ test_that("the count sweeps are exact", {
       offset = z
     )
   }
-  expect_exact(fit_counts("poisson"), draws$poisson)
-  expect_exact(fit_counts("negbinomial"), draws$negbinomial)
+  expect_exact(fit_counts("poisson"), random_responses$poisson)
+  expect_exact(fit_counts("negbinomial"), random_responses$negbinomial)
   expect_exact(
     fit_counts("zero_inflated_poisson"),
-    draws$inflated(draws$poisson)
+    random_responses$inflated(random_responses$poisson)
   )
   expect_exact(
     fit_counts(
@@ -108,27 +74,27 @@ test_that("the count sweeps are exact", {
       zi = prior_beta(2, 5),
       shape = prior_gamma(3, 1)
     ),
-    draws$inflated(draws$negbinomial)
+    random_responses$inflated(random_responses$negbinomial)
   )
 })
 
 test_that("the Gamma sweep is exact", {
   prior <- c(moderate, list(shape = prior_inv_gamma(3, 6)))
   fit <- short_fit(z ~ x + (1 | a), design, Gamma("log"), prior, weights = w)
-  expect_exact(fit, draws$gamma)
+  expect_exact(fit, random_responses$gamma)
 })
 
 test_that("the Student sweep is exact", {
   fit <- short_fit(y ~ x + (1 | a), design, "student", weights = w)
-  expect_exact(fit, draws$student)
+  expect_exact(fit, random_responses$student)
   prior <- c(moderate, list(nu = prior_exponential(0.5)))
   fit <- short_fit(y ~ x + (1 | a), design, "student", prior, se = w)
-  expect_exact(fit, draws$student)
+  expect_exact(fit, random_responses$student)
 })
 
 test_that("the ordinal sweeps are exact", {
   fit <- short_fit(rank ~ x + (1 | a), design, "cumulative")
-  expect_exact(fit, draws$cumulative(stats::rlogis))
+  expect_exact(fit, random_responses$cumulative(stats::rlogis))
   prior <- c(moderate, list(`b_Intercept[3]` = prior_student_t(4, 1, 1)))
   fit <- short_fit(
     rank ~ x + (1 | a),
@@ -136,7 +102,7 @@ test_that("the ordinal sweeps are exact", {
     gibbs_family("cumulative", "probit"),
     prior
   )
-  expect_exact(fit, draws$cumulative(stats::rnorm))
+  expect_exact(fit, random_responses$cumulative(stats::rnorm))
 })
 
 layered <- short_fit(
@@ -148,28 +114,32 @@ layered <- short_fit(
 joint <- forced_plan(list(1:2, 3:4))
 
 test_that("the sweep is exact for nested, crossed and split plans", {
-  expect_exact(layered, draws$negbinomial, plan = joint)
+  expect_exact(layered, random_responses$negbinomial, plan = joint)
   split <- forced_plan(list(1:2, NULL), list(3, 4))
-  expect_exact(layered, draws$negbinomial, plan = split)
+  expect_exact(layered, random_responses$negbinomial, plan = split)
 })
 
 test_that("each kind of move is exact alone", {
   for (move in 1:3) {
     expect_exact(
       layered,
-      draws$negbinomial,
+      random_responses$negbinomial,
       plan = joint,
       rounds = 2 * (1:4 == move)
     )
   }
   fit <- short_fit(rank ~ x + (x | a), design, "cumulative", moderate)
-  expect_exact(fit, draws$cumulative(stats::rlogis), rounds = c(0, 0, 0, 3))
+  expect_exact(
+    fit,
+    random_responses$cumulative(stats::rlogis),
+    rounds = c(0, 0, 0, 3)
+  )
 })
 
 test_that("the test fails when the sampler's likelihood is off", {
   fit <- short_fit(count ~ x + (1 | a), design, "poisson", moderate)
   too_many <- function(eta, own, weights) {
-    draws$poisson(eta + 0.15, own, weights)
+    random_responses$poisson(eta + 0.15, own, weights)
   }
   expect_gt(max(abs(scores(fit, too_many))), 5)
 })
