@@ -81,7 +81,17 @@ refuse_repeated_columns <- function(columns, used) {
 
 # R would recycle a short logical vector, and read a factor as row numbers.
 check_subset <- function(subset, data) {
-  if (is.factor(subset) || is.list(subset)) {
+  if (
+    is.numeric(subset) &&
+      any(subset < 0, na.rm = TRUE) &&
+      !isTRUE(all(subset <= 0))
+  ) {
+    refuse("`subset` mixes negative row numbers with others.")
+  }
+  if (
+    is.factor(subset) ||
+      !mode(subset) %in% c("NULL", "logical", "numeric", "character")
+  ) {
     refuse("`subset` must be a logical vector, or row numbers or names.")
   }
   if (

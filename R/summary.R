@@ -62,6 +62,9 @@ confint.hgibbs_fit <- function(
 ) {
   refuse_dots(...)
   draws <- draws_matrix(object)
+  if (!is.numeric(parm) && !is.character(parm)) {
+    refuse("`parm` must be names or numbers of columns.")
+  }
   known <- if (is.numeric(parm)) seq_len(ncol(draws)) else colnames(draws)
   if (!all(parm %in% known)) {
     refuse("The fit has no column ", enumerate(setdiff(parm, known)), ".")

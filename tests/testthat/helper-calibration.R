@@ -128,7 +128,7 @@ calibration_ranks <- function(
       seed = NULL
     )
   }
-  model <- glmm_model(fit_to(rep_len(1:2, nrow(data))))
+  model <- glmm_model(fit_to(1 + (data$x > 0)))
   matrices <- model_matrices(model)
   own <- is_family_column(model$table) |
     (model$table$class == "Intercept" & !is.null(model$anchor))

@@ -86,7 +86,7 @@ spoil_vector <- function(x) {
 
 # Junk, or the value with something wrong deep inside it.
 spoil <- function(x) {
-  if (stats::runif(1) < 0.35 || length(x) == 0) {
+  if (stats::runif(1) < 0.35 || length(x) == 0 || is.raw(x)) {
     return(pick(junk()))
   }
   if (is.atomic(x)) {
