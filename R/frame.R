@@ -81,11 +81,7 @@ refuse_repeated_columns <- function(columns, used) {
 
 # R would recycle a short logical vector, and read a factor as row numbers.
 check_subset <- function(subset, data) {
-  if (
-    is.numeric(subset) &&
-      any(subset < 0, na.rm = TRUE) &&
-      !isTRUE(all(subset <= 0))
-  ) {
+  if (mixes_signs(subset)) {
     refuse("`subset` mixes negative row numbers with others.")
   }
   if (
@@ -107,6 +103,10 @@ check_subset <- function(subset, data) {
       "."
     )
   }
+}
+
+mixes_signs <- function(x) {
+  is.numeric(x) && any(x < 0, na.rm = TRUE) && !isTRUE(all(x <= 0))
 }
 
 drop_weightless <- function(frame) {

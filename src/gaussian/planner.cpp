@@ -24,6 +24,8 @@ constexpr double kLanes = 8;
 // One slow direction holds back the reported columns by less than its rate
 // suggests, so no merger is credited with more than this.
 constexpr double kMostGain = 30;
+// A sweep that costs this much makes a default fit take some seconds.
+constexpr double kAffordable = 1.5e6;
 
 double real(Index n) { return static_cast<double>(n); }
 
@@ -99,6 +101,8 @@ class Planner {
         if (host == guest) continue;
         const Plan merged = merge(plan, host, guest);
         const double speed = cost(plan) / cost(merged);
+        if (cost(merged) < kAffordable && nearly_aliased(plan, host, guest))
+          return merged;
         if (speed * kMostGain <= best_value) continue;
         const double value = speed * mixing_gain(plan, host, guest);
         if (value <= best_value) continue;
@@ -117,6 +121,21 @@ class Planner {
     group = shortened(group);
     plan.erase(plan.begin() + guest);
     return plan;
+  }
+
+  // Drawn apart, such factors trade their variances so slowly that a default
+  // run would not converge, however cheap its sweeps.
+  bool nearly_aliased(const Plan& plan, Index host, Index guest) const {
+    for (const Index f : plan[host].factors()) {
+      for (const Index k : plan[guest].factors()) {
+        const double smaller =
+            real(std::min(factors_[f].size(), factors_[k].size()));
+        if (!together(plan, f, k) &&
+            relations_.shared_dimensions(f, k) > 0.7 * smaller)
+          return true;
+      }
+    }
+    return false;
   }
 
   double mixing_gain(const Plan& plan, Index host, Index guest) {

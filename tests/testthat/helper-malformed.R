@@ -120,7 +120,7 @@ valid_calls <- function() {
     diag(6)
   run <- list(
     chains = 2,
-    draws = 30,
+    draws = 150,
     warmup = 20,
     thin = 1,
     seed = 1,

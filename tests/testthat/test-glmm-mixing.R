@@ -54,3 +54,10 @@ test_that("group sds far above the residual sd mix well", {
   fit <- expect_well_mixed(y ~ (1 | g), data)
   expect_equal(sigma(fit), sigma(lm(y ~ factor(g), data)), tolerance = 0.03)
 })
+
+test_that("crossed factors that are nearly the same converge", {
+  data <- withr::with_seed(1, grouped(60, 2, 1))
+  data$h <- replace(data$g, 1:6 * 20, 1:6)
+  data$y <- data$u + 0.3 * data$x
+  expect_no_warning(gibbs_glmm(y ~ (1 | g) + (1 | h), data, seed = 1))
+})
