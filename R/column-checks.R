@@ -114,11 +114,11 @@ is_text <- function(x) is.character(x) || is.factor(x)
 
 distinct_labels <- function(x) if (is.factor(x)) levels(x) else unique(c(x))
 
-#' Labels without case or outer spaces; any in a broken encoding stay as bytes
+#' Labels without case or odd spaces; any in a broken encoding stay as bytes
 #' @noRd
 tidy_labels <- function(labels) {
   valid <- iconv(enc2utf8(labels), "UTF-8", "UTF-8", sub = "byte")
-  tolower(trimws(valid, whitespace = "[\\h\\v]"))
+  tolower(trimws(gsub("[\\h\\v]+", " ", valid, perl = TRUE)))
 }
 
 reads_as_number <- function(labels) {
@@ -166,7 +166,7 @@ check_similar_labels <- function(labels, name) {
     warn(
       "`",
       name,
-      "` has labels that differ only in case or outer spaces, such ",
+      "` has labels that differ only in case or spaces, such ",
       "as ",
       enumerate(labels[tidy %in% tidy[anyDuplicated(tidy)]], "\""),
       ". They are fitted as different levels."

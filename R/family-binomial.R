@@ -61,7 +61,7 @@ two_labels <- function(y, name) {
       name,
       "`, ",
       enumerate(levels(y), "\""),
-      ", are blank or differ only in case or outer spaces."
+      ", are blank or differ only in case or spaces."
     )
   }
   if (!as_given) {

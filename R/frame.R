@@ -38,6 +38,7 @@ plain_column <- function(x) {
 #' @noRd
 model_frame <- function(terms, data, row_arguments, na_action) {
   refuse_repeated_columns(names(data), all.vars(terms))
+  refuse_absent_columns(names(data), terms)
   values <- Map(
     evaluate_row_argument,
     row_arguments,
@@ -70,6 +71,29 @@ model_frame <- function(terms, data, row_arguments, na_action) {
     frame[[1]] <- response
   }
   frame
+}
+
+# A file that was read wrongly shows first as a missing variable.
+refuse_absent_columns <- function(columns, terms) {
+  variables <- vapply(Filter(is.name, variables_of(terms)), as.character, "")
+  absent <- Filter(
+    function(x) !exists(x, environment(terms)),
+    setdiff(variables, columns)
+  )
+  if (length(absent) > 0 && length(columns) > 0) {
+    refuse(
+      enumerate(absent),
+      " not found: `data` has ",
+      enumerate(columns, most = 10),
+      ".",
+      if (
+        length(columns) == 1 ||
+          any(grepl("^X(\\.1)?$", columns, useBytes = TRUE))
+      ) {
+        " If it came from a file, check the separator and any rows above the header."
+      }
+    )
+  }
 }
 
 refuse_repeated_columns <- function(columns, used) {

@@ -76,7 +76,7 @@ check_new_levels <- function(labels, model, f, allow_new) {
       "`",
       name,
       "` has labels in `newdata` that differ from fitted ones only ",
-      "in case or outer spaces, such as ",
+      "in case or spaces, such as ",
       enumerate(labels[similar], "\""),
       ". They are taken as new levels."
     )

@@ -104,7 +104,7 @@ test_that("responses that do not suit their family are refused", {
   expect_refusal(fit_herds(cbind(k, 2 - k) ~ 1), "negative count in rows")
   expect_refusal(fit_herds(cbind(k, n, n) ~ 1), "cbind\\(successes")
   expect_refusal(fit_herds(factor(n) ~ 1), "two labels")
-  expect_refusal(fit_herds(c("Y", "y")[y + 1] ~ 1), "case or outer spaces")
+  expect_refusal(fit_herds(c("Y", "y")[y + 1] ~ 1), "case or spaces")
   expect_refusal(fit_herds(k - 1 ~ 1, poisson), "negative count in rows")
   expect_refusal(fit_herds(k / 2 ~ 1, "negbinomial"), "not a whole number")
   expect_refusal(fit_herds(k * 1e13 ~ 1, poisson), "limit of 1e12")

@@ -149,10 +149,10 @@ test_that("numbers read as text are named", {
   expect_no_warning(short_fit(model, children))
 })
 
-test_that("labels that differ only in case or outer spaces are named", {
+test_that("labels that differ only in case or spaces are named", {
   data <- data.frame(y = sin(1:20), g = c("a", "b", "c", "d"))
   with_label <- function(x) short_fit(y ~ (1 | g), within(data, g[1] <- x))
-  expect_warning(with_label("A"), "`g`.*case or outer spaces")
+  expect_warning(with_label("A"), "`g`.*case or spaces")
   expect_warning(with_label("a "), "\"a \"")
   expect_warning(with_label(""), "blank")
 })
@@ -166,4 +166,20 @@ test_that("what cannot be told apart is said", {
     short_fit(weight ~ (1 | Chick) + (1 | copy), data),
     "same groups"
   )
+})
+
+test_that("a file that was read wrongly gets a message with the cause", {
+  read <- function(...) utils::read.csv(text = c(...))
+  fit <- function(data) short_fit(score ~ (1 | site), data)
+  expect_refusal(
+    fit(read("score;site", "1;a", "2;b")),
+    "`score.site`.*separator"
+  )
+  expect_refusal(fit(read("Results,", "score,site", "1,a")), "above the header")
+  expect_refusal(fit(read("Score,site", "1,a")), "`score` not found.*`Score`")
+  sites <- data.frame(
+    score = 1:6,
+    site = c("North Bay", "North\u00a0Bay", "Lake")
+  )
+  expect_warning(fit(sites), "differ only in case or spaces")
 })

@@ -189,7 +189,7 @@ test_that("new groups have independent effects, which their rows share", {
   }
   expect_warning(
     predict(slopes, transform(new, Chick = "1 "), allow.new.levels = TRUE),
-    "outer spaces"
+    "case or spaces"
   )
 })
 
