@@ -16,7 +16,7 @@
 #'
 #' @param fit A fit from [gibbs()] or [gibbs_glmm()], with 200 draws or more.
 #' @param effort A number above zero: a larger one spends more time on a smaller
-#'   error. At most `20000 * effort` draws are used.
+#'   error. Of a long run, it uses `20000 * max(effort, 1)` draws.
 #' @inheritParams block_information
 #' @return A list with `logml`, its standard error `se`, and `method`. It is of
 #'   class `"bridge"` too, for `bridgesampling::bf()` and `post_prob()`.
@@ -82,6 +82,13 @@ require_evidence <- function(target, tolerance) {
     )
   }
   evidence <- log_evidence(target, tolerance)
+  if (is.null(evidence) && !is.null(target$effect_columns)) {
+    refuse(
+      "This model is too large. It takes eight draws for each sd, correlation ",
+      "and parameter of the family; and the factors that cross the largest can ",
+      "have about 2,500 effects."
+    )
+  }
   if (is.null(evidence)) {
     refuse(
       "No proposal can be fitted to these draws. It takes eight draws for ",
@@ -122,7 +129,7 @@ print.hgibbs_evidence <- function(x, ...) {
     "log m(y) = ",
     decimals(x$logml, 3),
     ", with standard error ",
-    decimals(x$se, 3),
+    format(x$se, digits = 2, scientific = FALSE),
     " (",
     x$method,
     ")"

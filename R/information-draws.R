@@ -53,7 +53,8 @@ counted_entropy <- function(x, cuts) {
 }
 
 #' The normal scores `z` of columns, with ties broken at random; the effective
-#' `size`; and the `rows` that are far enough apart to search for neighbours
+#' `size`; the `rows` that are far enough apart to search for neighbours; and
+#' each column's `overfit`
 #' @noRd
 normal_scores <- function(x, cuts) {
   quantiles <- stats::qnorm((seq_len(nrow(x)) - 0.5) / nrow(x))
@@ -65,7 +66,13 @@ normal_scores <- function(x, cuts) {
   })
   size <- min(nrow(x), diagnose(folds)[, "ess_bulk"], na.rm = TRUE)
   turn <- min(max(ceiling(3 * size / batch_count), 8), 128)
-  list(z = z, size = size, rows = rows_of_turn(cuts, turn), cuts = cuts)
+  list(
+    z = z,
+    size = size,
+    rows = rows_of_turn(cuts, turn),
+    overfit = apply(z, 2, function(x) overfit(matrix(x), cuts)),
+    cuts = cuts
+  )
 }
 
 column_entropy <- function(x, scores) {
@@ -91,7 +98,7 @@ copula_entropy <- function(scores, columns, normal = NULL) {
   if (is.null(joint)) {
     return(unknown_bounds())
   }
-  excess <- joint - sum(apply(z, 2, function(x) overfit(matrix(x), cuts)))
+  excess <- joint - sum(scores$overfit[columns])
   root <- chol(crossprod(z) / nrow(z))
   white <- t(backsolve(root, t(z), transpose = TRUE))
   inside <- sum(log(diag(root))) + rowSums(white^2 - z^2) / 2 + excess
@@ -230,8 +237,12 @@ copula_information <- function(target, columns, rest) {
   normal <- if (is_bounded(joint$entropy)) TRUE
   part <- function(j) copula_entropy(joint$scores, all %in% j, normal)
   local <- length(all) <= most_local_columns
+  parts <- plus(part(columns), part(rest))
+  mi <- minus(parts, joint$entropy)
+  # What is missed of a side is missed of the whole too, and mostly cancels.
+  shared <- if (local && is_bounded(mi)) min(gap_of(parts), gap_of(joint$entropy)) else 0
   list(
-    mi = minus(plus(part(columns), part(rest)), joint$entropy),
+    mi = bounds(mi$low + 0.7 * shared, mi$high - 0.7 * shared),
     method = paste("draws only:", if (local) "neighbours" else "normal copula")
   )
 }

@@ -101,7 +101,10 @@ block_kinds <- function(block, columns, draws) {
   } else if (block$kind %in% c("custom", "compiled")) {
     support_kinds(draws(columns))
   } else {
-    rep("continuous", length(columns))
+    # Draws that a double cannot hold pile up at the end of its range.
+    x <- draws(columns)
+    piled <- x == .Machine$double.xmin | x > 4e307 | x == 1 - 2^-53
+    ifelse(colMeans(piled) > 0.001, "mixed", "continuous")
   }
 }
 

@@ -35,6 +35,12 @@
 #'   there is a lower bound alone. Draws cannot rule out a dependence that is
 #'   too fine for them to show.
 #'
+#' A regression's coefficients and effects are integrated out by the Gaussian
+#' system of its sampler: exactly for a Gaussian response, and as a proposal for
+#' the others. Only the draws are used if a block splits a factor's effects or a
+#' correlated term, or if the factors that cross the largest have more than
+#' about 2,500 effects.
+#'
 #' Each bound is widened by its Monte Carlo error, autocorrelation included. If
 #' the bounds are more than 0.25 nats and a tenth of `I` apart, `mi` is `NA`. A
 #' standard error includes a quarter of that gap. No method can see a mode that
@@ -53,7 +59,7 @@
 #'   blocks or columns, as in `list(scales = c("sd_Subject", "sigma"))`. What it
 #'   leaves out counts among the rest.
 #' @param effort A number above zero: a larger one spends more time on narrower
-#'   intervals. At most `20000 * effort` draws are used.
+#'   intervals. Of a long run, it uses `20000 * max(effort, 1)` draws.
 #' @param seed A whole number that fixes the proposals and leaves R's generator
 #'   as it was; or `NULL`, in which case [set.seed()] fixes them.
 #' @param ... Nothing: an unknown argument is an error.
@@ -156,6 +162,10 @@ modelled_bounds <- function(target, columns) {
   }
   found <- estimate_entropies(target, entropies, given)
   mi <- by_batch(minus(found$entropy, found$given), target$cuts)
+  if (mean(mi$low) == -Inf && !alone) {
+    found <- utils::modifyList(found, draws_information(target, columns))
+    mi <- found$mi
+  }
   list(
     mi = if (alone) batch_bounds(0) else mi,
     h = by_batch(found$entropy, target$cuts),

@@ -17,7 +17,7 @@ leaves out counts among the rest.}
 \item{...}{Nothing: an unknown argument is an error.}
 
 \item{effort}{A number above zero: a larger one spends more time on narrower
-intervals. At most \code{20000 * effort} draws are used.}
+intervals. Of a long run, it uses \code{20000 * max(effort, 1)} draws.}
 
 \item{seed}{A whole number that fixes the proposals and leaves R's generator
 as it was; or \code{NULL}, in which case \code{\link[=set.seed]{set.seed()}} fixes them.}
@@ -77,6 +77,12 @@ that, a number is given only if tests find the copula normal; otherwise
 there is a lower bound alone. Draws cannot rule out a dependence that is
 too fine for them to show.
 }
+
+A regression's coefficients and effects are integrated out by the Gaussian
+system of its sampler: exactly for a Gaussian response, and as a proposal for
+the others. Only the draws are used if a block splits a factor's effects or a
+correlated term, or if the factors that cross the largest have more than
+about 2,500 effects.
 
 Each bound is widened by its Monte Carlo error, autocorrelation included. If
 the bounds are more than 0.25 nats and a tenth of \code{I} apart, \code{mi} is \code{NA}. A

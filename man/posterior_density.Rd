@@ -30,7 +30,7 @@ a \code{gibbs()} fit it may name columns too.}
 \item{...}{Nothing: an unknown argument is an error.}
 
 \item{effort}{A number above zero: a larger one spends more time on a smaller
-error. At most \code{20000 * effort} draws are used.}
+error. Of a long run, it uses \code{20000 * max(effort, 1)} draws.}
 
 \item{seed}{A whole number that fixes the proposals and leaves R's generator
 as it was; or \code{NULL}, in which case \code{\link[=set.seed]{set.seed()}} fixes them.}

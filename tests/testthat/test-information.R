@@ -136,6 +136,11 @@ test_that("a point mass leaves the information, and no entropy", {
   expect_identical(is.na(found$h_rest), c(FALSE, TRUE))
 })
 
+test_that("draws that underflow have no entropy", {
+  found <- block_information(quiet_gibbs(x ~ gamma(1e-3, 1), list(x = 1)))
+  expect_identical(c(found$mi, found$h), c(0, NA))
+})
+
 test_that("blocks that bound each other need no product support", {
   blocks <- list(a ~ slice(0, 0, b), b ~ slice(0, a, 1))
   init <- list(a = 0.3, b = 0.6)
