@@ -77,6 +77,10 @@ glmm_log_density <- function(handle, effects, chosen, values, own, tries, rng) {
     .Call(`_hgibbs_glmm_log_density`, handle, effects, chosen, values, own, tries, rng)
 }
 
+related_seconds <- function(design, tiers) {
+    .Call(`_hgibbs_related_seconds`, design, tiers)
+}
+
 term_coordinates_of <- function(reported, inverse) {
     .Call(`_hgibbs_term_coordinates_of`, reported, inverse)
 }

@@ -85,8 +85,8 @@ require_evidence <- function(target, tolerance) {
   if (is.null(evidence) && !is.null(target$effect_columns)) {
     refuse(
       "This model is too large. It takes eight draws for each sd, correlation ",
-      "and parameter of the family; and the factors that cross the largest can ",
-      "have about 2,500 effects."
+      "and parameter of the family; and the factors that cross the largest ",
+      "can have about 2,500 effects."
     )
   }
   if (is.null(evidence)) {

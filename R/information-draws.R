@@ -240,7 +240,11 @@ copula_information <- function(target, columns, rest) {
   parts <- plus(part(columns), part(rest))
   mi <- minus(parts, joint$entropy)
   # What is missed of a side is missed of the whole too, and mostly cancels.
-  shared <- if (local && is_bounded(mi)) min(gap_of(parts), gap_of(joint$entropy)) else 0
+  shared <- if (local && is_bounded(mi)) {
+    min(gap_of(parts), gap_of(joint$entropy))
+  } else {
+    0
+  }
   list(
     mi = bounds(mi$low + 0.7 * shared, mi$high - 0.7 * shared),
     method = paste("draws only:", if (local) "neighbours" else "normal copula")

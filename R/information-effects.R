@@ -58,6 +58,12 @@ sampler_values <- function(source, values) {
 #' @noRd
 plan_elimination <- function(source, free, coefficients) {
   sizes <- effect_counts(source$model)
+  if (any(is_related(source$model)[free])) {
+    tiers <- free[order(is_related(source$model)[free], -sizes[free])]
+    plan <- elimination(source, tiers, free, coefficients, crossed = FALSE)
+    plan$seconds <- plan$seconds + related_seconds(source$design, tiers) / 4
+    return(plan)
+  }
   tiers <- integer()
   for (f in free[order(-sizes[free])]) {
     tiers <- c(tiers, if (all(source$nested[tiers, f])) f)
@@ -69,6 +75,10 @@ plan_elimination <- function(source, free, coefficients) {
     }
   )
   plans[[which.min(unlist(lapply(plans, `[[`, "seconds")))]]
+}
+
+is_related <- function(model) {
+  vapply(model$groups, function(group) !is.null(group$related), NA)
 }
 
 elimination <- function(source, tiers, free, coefficients, crossed) {
@@ -267,11 +277,11 @@ regression_cost <- function(source, plan, parts) {
 #' stand-in to vary little
 #' @noRd
 count_tries <- function(source, pieces, target) {
-  if (is.null(source$model$pilot) || length(source$model$groups) == 0) {
+  if (is.null(source$model$pilot) || all(is_related(source$model))) {
     return(1)
   }
   source$tries <- 4
-  finest <- which.max(effect_counts(source$model))
+  finest <- which.max(effect_counts(source$model) * !is_related(source$model))
   others <- setdiff(seq_along(source$model$groups), finest)
   integral <- regression_integral(
     source,

@@ -22,7 +22,6 @@ posterior_target <- function(fit, effort, effects = TRUE) {
   target <- if (inherits(fit, "hgibbs_gibbs")) {
     gibbs_target(fit, most)
   } else if (inherits(fit, "hgibbs_glmm")) {
-    refuse_related(glmm_model(fit))
     glmm_target(fit, most, effects)
   } else {
     chains_target(fit, most)

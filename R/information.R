@@ -322,7 +322,8 @@ information_numbers <- function(row) {
   )
   if (isTRUE(mi[1] < 0)) {
     # Noise took the estimate below zero, where information cannot be.
-    entropies[1, c(1, 3)] <- entropies[1, c(1, 3)] - mi[1]
+    moved <- if (row$implied[1] == "h_given_rest") c(2, 4) else c(1, 3)
+    entropies[1, moved] <- entropies[1, moved] + (-1)^moved * mi[1]
     mi[4] <- mi[4] - mi[1]
   }
   c(pmax(mi, 0), entropies)

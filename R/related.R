@@ -189,13 +189,3 @@ related_scales <- function(scales, spread) {
 unrelated_terms <- function(terms, groups) {
   Filter(function(x) groups[[x$factor]]$related$is_uniform %||% TRUE, terms)
 }
-
-refuse_related <- function(model) {
-  if (length(model$arguments$cov) > 0) {
-    refuse(
-      "Information and evidence are not available for a fit with `cov`. ",
-      "Compare such fits with loo::loo(). For the information among their ",
-      "columns alone, pass coda::as.mcmc.list(fit) and name the `blocks`."
-    )
-  }
-}

@@ -58,7 +58,8 @@ neighbours <- function(name, seeds) {
     c(
       ours = block_information(fit)$mi[1],
       draws_only = block_information(coda::as.mcmc.list(fit))$mi[1],
-      FNN = FNN::mutinfo(x[, first], x[, -first], direct = length(first) == 1)
+      FNN = FNN::mutinfo(x[, first], x[, -first]),
+      FNN_by_entropies = FNN::mutinfo(x[, first], x[, -first], 1, FALSE)
     ) -
       case$truth[1, "mi"]
   })
@@ -76,7 +77,7 @@ beside_rstanarm <- function(formula, data, family) {
       family,
       prior = rstanarm::normal(0, 3),
       prior_covariance = rstanarm::decov(shape = 2, scale = 0.5),
-      diagnostic_file = tempfile(fileext = ".csv"),
+      diagnostic_file = file.path(tempdir(), "diagnostic.csv"),
       chains = 2,
       iter = 6000,
       warmup = 1000,
@@ -105,12 +106,21 @@ stan_cases <- list(
     )
     data <- lme4::sleepstudy
     list(
-      ours = gibbs_glmm(Reaction ~ Days + (Days | Subject), data, prior = prior),
+      ours = gibbs_glmm(
+        Reaction ~ Days + (Days | Subject),
+        data,
+        prior = prior
+      ),
       stan = brms::brm(
         Reaction ~ 0 + Intercept + Days + (Days | Subject),
         data,
         prior = brms::set_prior(
-          c("normal(0, 200)", "exponential(0.05)", "lkj(2)", "exponential(0.05)"),
+          c(
+            "normal(0, 200)",
+            "exponential(0.05)",
+            "lkj(2)",
+            "exponential(0.05)"
+          ),
           c("b", "sd", "cor", "sigma")
         ),
         save_pars = brms::save_pars(all = TRUE),
@@ -165,7 +175,11 @@ times <- function(name, seeds) {
   )
   print(found[c("block", "dim", "mi", "mi_lower", "mi_upper")], digits = 3)
   width <- found$mi_upper - found$mi_lower
-  c(taken, logml_se = evidence$se, share = max(width / pmax(0.5, found$mi_lower / 5)))
+  c(
+    taken,
+    logml_se = evidence$se,
+    share = max(width / pmax(0.5, found$mi_lower / 5))
+  )
 }
 
 # A regression on a predictor that is not centred, one coefficient at a time.
@@ -175,7 +189,10 @@ merging <- function(name, seeds) {
   slow <- quietly(gibbs(
     list(
       a ~ normal(mean(y - b * x[, 2]), sqrt(s2 / 15)),
-      b ~ normal(sum((y - a) * x[, 2]) / sum(x[, 2]^2), sqrt(s2 / sum(x[, 2]^2))),
+      b ~ normal(
+        sum((y - a) * x[, 2]) / sum(x[, 2]^2),
+        sqrt(s2 / sum(x[, 2]^2))
+      ),
       s2 ~ inv_gamma(7.5, sum((y - a - b * x[, 2])^2) / 2)
     ),
     list(a = -80, b = 3.4, s2 = 2),
@@ -191,7 +208,9 @@ merging <- function(name, seeds) {
     list(ab = c(-80, 3.4), s2 = 2),
     seed = 1
   )
-  least <- sapply(list(slow, merged), function(fit) min(apply(posterior::as_draws_array(fit), 3, posterior::ess_bulk)))
+  least <- sapply(list(slow, merged), function(fit) {
+    min(apply(posterior::as_draws_array(fit), 3, posterior::ess_bulk))
+  })
   c(before = least[1], after = least[2], predicted_gain = advice$gain)
 }
 

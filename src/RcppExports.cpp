@@ -250,6 +250,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// related_seconds
+double related_seconds(const Rcpp::List& design, SEXP tiers);
+RcppExport SEXP _hgibbs_related_seconds(SEXP designSEXP, SEXP tiersSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type tiers(tiersSEXP);
+    rcpp_result_gen = Rcpp::wrap(related_seconds(design, tiers));
+    return rcpp_result_gen;
+END_RCPP
+}
 // term_coordinates_of
 SEXP term_coordinates_of(SEXP reported, SEXP inverse);
 RcppExport SEXP _hgibbs_term_coordinates_of(SEXP reportedSEXP, SEXP inverseSEXP) {
@@ -419,6 +430,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_hgibbs_blocks_conditionals", (DL_FUNC) &_hgibbs_blocks_conditionals, 6},
     {"_hgibbs_new_glmm_integrand", (DL_FUNC) &_hgibbs_new_glmm_integrand, 3},
     {"_hgibbs_glmm_log_density", (DL_FUNC) &_hgibbs_glmm_log_density, 7},
+    {"_hgibbs_related_seconds", (DL_FUNC) &_hgibbs_related_seconds, 2},
     {"_hgibbs_term_coordinates_of", (DL_FUNC) &_hgibbs_term_coordinates_of, 2},
     {"_hgibbs_rebase_coordinates", (DL_FUNC) &_hgibbs_rebase_coordinates, 4},
     {"_hgibbs_neighbour_squares", (DL_FUNC) &_hgibbs_neighbour_squares, 3},

@@ -155,6 +155,16 @@ SEXP glmm_log_density(SEXP handle, SEXP effects, SEXP chosen, SEXP values,
   return Rcpp::wrap(result);
 }
 
+// The rough seconds that a sweep spends on tiers with a known precision.
+// [[Rcpp::export(rng = false)]]
+double related_seconds(const Rcpp::List& design, SEXP tiers) {
+  const hgibbs::Design parsed = hgibbs::read_design(design);
+  const hgibbs::Group group{Rcpp::as<std::vector<Index>>(tiers),
+                            {hgibbs::kCoefficients}};
+  const hgibbs::CrossProducts products(parsed, nullptr);
+  return 1e-9 * hgibbs::RelatedSystem::cost(parsed, products, group);
+}
+
 // See information/covariance_coordinates.h.
 // [[Rcpp::export(rng = false)]]
 SEXP term_coordinates_of(SEXP reported, SEXP inverse) {

@@ -51,7 +51,6 @@ GlmmIntegrand::GlmmIntegrand(const Model& model, const FreeFactors& free,
       weights_(model.stand_in ? model.stand_in->weights : model.weights),
       prior_(model, every_factor(model)),
       integral_(model.design, free, linear_.data(), weights_, kernels),
-      scatters_(model.design.factors.size()),
       effects_eta_(offsets(model)),
       coordinates_(model.coordinate_count),
       family_values_(family_value_count(model)),
@@ -59,6 +58,10 @@ GlmmIntegrand::GlmmIntegrand(const Model& model, const FreeFactors& free,
   prior_.set_latents(latents);
   for (const Factor& factor : model.design.factors) {
     loaded_.emplace_back(factor.size());
+  }
+  for (Index f = 1; f < length(loaded_); ++f) {
+    if (!free.contains(f))
+      held_.try_emplace(f, model.design.factors[f], kernels);
   }
   x_ = loaded_;
   if (!model.stand_in) {
@@ -72,7 +75,7 @@ GlmmIntegrand::GlmmIntegrand(const Model& model, const FreeFactors& free,
     return;
   }
   const Likelihood& likelihood = likelihood_.emplace(model, kernels);
-  if (!free.tiers.empty()) {
+  if (!free.tiers.empty() && !model.design.factors[free.tiers[0]].related) {
     finest_.emplace(model.design, FreeFactors{{free.tiers[0]}, {}, false},
                     linear_.data(), weights_, kernels);
   }
@@ -92,17 +95,16 @@ void GlmmIntegrand::load_effects(const double* reported,
   for (Index k = 0; k < length(model_.terms); ++k) {
     const Term& term = model_.terms[k];
     const Factor& factor = model_.design.factors[term.factor];
-    const Eigen::Map<const Matrix> given(reported, factor.levels, term.width());
+    const Eigen::Map<const Matrix> given(reported, factor.reported_levels(),
+                                         term.width());
     by_level(factor, loaded_[term.factor])
-        .middleRows(term.first_column, term.width()) =
+        .block(term.first_column, 0, term.width(), given.rows()) =
         inverses[k].lazyProduct(given.transpose());
     reported += given.size();
   }
   effects_eta_ = offsets(model_);
-  for (Index f = 1; f < length(loaded_); ++f) {
-    if (free_.contains(f)) continue;
-    const auto effects = by_level(model_.design.factors[f], loaded_[f]);
-    scatters_[f] = effects.lazyProduct(effects.transpose());
+  for (auto& [f, prior] : held_) {
+    prior.set_effects(loaded_[f]);
     add_effects(model_.design, f, loaded_[f], effects_eta_);
     current_ = false;
   }
@@ -158,16 +160,8 @@ double GlmmIntegrand::log_density(const double* values, bool own, Index tries,
 double GlmmIntegrand::log_held_effects() const {
   const EffectPrior& prior = prior_.effects();
   double total = 0;
-  for (Index f = 1; f < length(loaded_); ++f) {
-    if (free_.contains(f)) continue;
-    const Factor& factor = model_.design.factors[f];
-    const Matrix inverse = invert_lower(prior.roots[f]);
-    total -=
-        0.5 *
-        (static_cast<double>(factor.size()) * kLogTwoPi +
-         static_cast<double>(factor.levels) * log_determinant(prior.roots[f]) +
-         inverse.lazyProduct(scatters_[f]).cwiseProduct(inverse).sum());
-  }
+  for (const auto& [f, levels] : held_)
+    total += levels.log_density(prior.roots[f]);
   if (free_.coefficients) return total;
   const CoefficientGaussian& normal = prior.coefficients;
   const auto b = as_vector(loaded_[kCoefficients]);

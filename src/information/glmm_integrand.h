@@ -7,11 +7,13 @@
 #ifndef HGIBBS_INFORMATION_GLMM_INTEGRAND_H
 #define HGIBBS_INFORMATION_GLMM_INTEGRAND_H
 
+#include <map>
 #include <optional>
 
 #include "glm/data.h"
 #include "glmm/group_prior.h"
 #include "information/effect_integral.h"
+#include "information/level_prior.h"
 
 namespace hgibbs {
 
@@ -55,9 +57,9 @@ class GlmmIntegrand {
 
   Effects loaded_;
   Effects x_;
-  std::vector<Matrix> scatters_;  // of held effects
-  Values effects_eta_;            // the offset and held group effects
-  Values held_eta_;               // with the coefficients, if they are held
+  std::map<Index, LevelPrior> held_;  // by factor
+  Values effects_eta_;                // the offset and held group effects
+  Values held_eta_;                   // with the coefficients, if they are held
   double held_stand_in_ = 0;
   bool current_ = false;
 

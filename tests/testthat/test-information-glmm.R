@@ -23,6 +23,10 @@ unnormalised <- function(fit, at) {
     marginal_likelihood(fit, effort = 0.1)$logml
 }
 
+log_normal <- function(x, cov) {
+  -sum(x * solve(cov, x), determinant(2 * pi * cov)$modulus) / 2
+}
+
 some_draws <- function(fit) {
   as.matrix(coda::as.mcmc.list(fit, effects = TRUE))[c(10, 2000), ]
 }
@@ -39,9 +43,6 @@ test_that("a Gaussian model has every constant, with effects or without", {
   fit <- quiet_fit(y ~ z + (z | g) + (1 | h), data, prior = prior, weights = w)
   draws <- some_draws(fit)
   z <- cbind(model.matrix(~ 0 + g + g:z, data), model.matrix(~ 0 + h, data))
-  log_normal <- function(x, cov) {
-    -sum(x * solve(cov, x), determinant(2 * pi * cov)$modulus) / 2
-  }
   truth <- apply(draws, 1, function(p) {
     sds <- p[c("sd_g__Intercept", "sd_g__z", "sd_h__Intercept")]
     cor <- p[["cor_g__Intercept__z"]]
@@ -63,6 +64,49 @@ test_that("a Gaussian model has every constant, with effects or without", {
   expect_lt(max(abs(unnormalised(fit, draws) - truth[1, ])), 0.04)
   columns <- draws[, coda::varnames(fit)]
   expect_lt(max(abs(unnormalised(fit, columns) - truth[2, ])), 0.04)
+})
+
+test_that("known covariances have their constants, a tree's too", {
+  skip_if_not_installed("ape")
+  data <- small_data()
+  tree <- ape::read.tree(
+    text = "((1:0.3,2:0.3):0.7,((3:0.1,4:0.1):0.4,5:0.5):0.5);"
+  )
+  k <- ape::vcv(tree)
+  prior <- list(b_Intercept = prior_normal(0, 50), sd = prior_exponential(0.2))
+  for (known in list(tree, k)) {
+    formula <- y ~ (1 | g) + (1 | h)
+    fit <- quiet_fit(
+      formula,
+      data,
+      prior = prior,
+      se = w,
+      cov = list(g = known)
+    )
+    draws <- some_draws(fit)
+    truth <- apply(draws, 1, function(p) {
+      g <- p[paste0("r_g[", 1:5, ",Intercept]")]
+      h <- p[startsWith(names(p), "r_h")]
+      log_normal(g, p[[2]]^2 * k) +
+        dnorm(p[[1]], 0, 50, TRUE) +
+        sum(
+          dnorm(data$y, p[1] + g[data$g] + h[data$h], data$w, TRUE),
+          dnorm(h, 0, p[3], TRUE),
+          dexp(p[2:3], 0.2, TRUE)
+        )
+    })
+    expect_lt(max(abs(unnormalised(fit, draws) - truth)), 0.04)
+    p <- draws[1, 1:3]
+    cov <- p[2]^2 * k[data$g, data$g] + p[3]^2 * outer(data$h, data$h, "==")
+    truth <- log_normal(data$y - p[1], cov + diag(data$w^2)) +
+      sum(dnorm(p[1], 0, 50, TRUE), dexp(p[2:3], 0.2, TRUE))
+    expect_lt(abs(unnormalised(fit, p) - truth), 0.04)
+  }
+  fit <- quiet_fit(count ~ (1 | g), data, poisson, prior, cov = list(g = tree))
+  same <- quiet_fit(count ~ (1 | g), data, poisson, prior, cov = list(g = k))
+  found <- lapply(list(fit, same), block_information, effort = 0.1)
+  errors <- found[[1]]$mi_se + found[[2]]$mi_se
+  expect_within_error((found[[1]]$mi - found[[2]]$mi) / errors)
 })
 
 other_families <- list(

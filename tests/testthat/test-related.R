@@ -183,9 +183,3 @@ test_that("the memory estimate counts the factor", {
   withr::local_options(hgibbs.memory_limit = 0.002)
   expect_refusal(fit_with(dense_covariance(100), y ~ (x * z | inner)), "memory")
 })
-
-test_that("what would ignore the known covariance is refused", {
-  fit <- fit_with(k, draws = 200)
-  expect_refusal(block_information(fit), "with `cov`")
-  expect_refusal(marginal_likelihood(fit), "with `cov`")
-})
