@@ -79,9 +79,11 @@ integral_bounds <- function(integral, target, rows, size) {
   others <- average(rows, size)
   found <- sandwich(own, others, size)
   # One draw whose proposals all left the support would void the upper bound.
-  missed <- which(others == -Inf)
-  if (length(missed) %in% seq_len(length(rows) %/% 20)) {
-    found$high[missed] <- log(17 / 16) - average(rows[missed], 16 * size)
+  for (more in c(4, 16, 256)) {
+    missed <- which(found$high == Inf)
+    if (length(missed) %in% seq_len((4 * length(rows)) %/% more)) {
+      found$high[missed] <- log1p(1 / more) - average(rows[missed], more * size)
+    }
   }
   found
 }
