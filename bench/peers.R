@@ -104,10 +104,17 @@ fit_rstanarm <- function(case) {
   draws[, !startsWith(colnames(draws), "b[")]
 }
 
-# Compiles the model, which is not timed.
+# Compiles the model, which is not timed. CACHE may name a folder to keep it in.
 prepare_brms <- function(case) {
   family <- brms::brmsfamily(case$family, case$link)
-  case$compiled <- brms::brm(lme4_formula(case), case$data, family, chains = 0)
+  file <- file.path(Sys.getenv("CACHE", tempdir()), case$family)
+  case$compiled <- brms::brm(
+    lme4_formula(case),
+    case$data,
+    family,
+    chains = 0,
+    file = file
+  )
   case
 }
 
@@ -118,7 +125,8 @@ fit_brms <- function(case) {
     warmup = 500,
     iter = 1500,
     refresh = 0,
-    recompile = FALSE
+    recompile = FALSE,
+    file = NULL
   )
   as.matrix(fit, variable = "^(b_|sd_|cor_|sigma|shape|nu|zi)", regex = TRUE)
 }
