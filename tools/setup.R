@@ -22,9 +22,9 @@ needed <- c(
   "RcppEigen",
   if (testing) c("callr", "posterior", "testthat", "withr")
 )
-absent <- needed[!nzchar(vapply(needed, \(p) system.file(package = p), ""))]
-if (length(absent) > 0) {
-  utils::install.packages(absent, Ncpus = 2)
+lacking <- needed[!nzchar(vapply(needed, \(p) system.file(package = p), ""))]
+if (length(lacking) > 0) {
+  utils::install.packages(lacking, Ncpus = 2)
 }
 
 status <- tools::Rcmd(

@@ -14,9 +14,10 @@ constexpr Index kManyRows = 65536;
 
 RowCache::RowCache(const GlmData& data)
     : data_(data),
-      kept_{Values(data.model.design.rows), Values(data.model.design.rows)},
-      chunk_sums_(chunk_count(data.model.design.rows, kChunk)),
-      own_(family_value_count(data.model)) {}
+      kept_{Values(data.model.design.rows), Values(data.model.design.rows),
+            Values(family_value_count(data.model))},
+      tried_{{}, {}, kept_.own},
+      chunk_sums_(chunk_count(data.model.design.rows, kChunk)) {}
 
 template <class Work>
 double RowCache::sum_over_chunks(const Work& work) {
@@ -80,6 +81,7 @@ void RowCache::attempt_by_level(const Effects& change,
                                 const std::vector<Index>& changed, Index factor,
                                 Values& margins) {
   make_room();
+  tried_.own = kept_.own;
   sum_over_chunks([&](Index first, Index count) {
     double* eta = &tried_.eta[first];
     std::copy_n(&kept_.eta[first], count, eta);
@@ -99,7 +101,7 @@ void RowCache::attempt_by_level(const Effects& change,
 
 double RowCache::find_excess(Index first, Index count) {
   const auto [eta, excess] = tried_.from(first);
-  data_.log_kernel(first, count, eta, own(), excess);
+  data_.log_kernel(first, count, eta, tried_.family_values(), excess);
   return data_.kernels.subtract_stand_in(
       count, eta, data_.stand_in.linear + first, data_.stand_in.weights + first,
       excess);
@@ -107,11 +109,12 @@ double RowCache::find_excess(Index first, Index count) {
 
 double RowCache::family_terms(const State& state) {
   const Values& coordinates = state[data_.model.coordinates_block()];
-  family_values(data_.model, coordinates, own_.data());
+  family_values(data_.model, coordinates, tried_.own.data());
   double total = family_log_prior(data_.model, coordinates,
-                                  state[kCoefficients], own_.data());
+                                  state[kCoefficients], tried_.own.data());
   for (const auto& [y, weight, count] : data_.tallies) {
-    total += count * data_.family.log_constant(y, weight, own());
+    total +=
+        count * data_.family.log_constant(y, weight, tried_.family_values());
   }
   return total;
 }

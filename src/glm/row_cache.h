@@ -47,15 +47,17 @@ class RowCache {
                         Values& margins);
 
   const Values& eta() const { return kept_.eta; }
-  FamilyValues own() const { return {own_.data(), length(own_)}; }
+  FamilyValues own() const { return kept_.family_values(); }
 
  private:
   struct Rows {
     Values eta;
     Values excess;
+    Values own;
     double total = 0;   // of the excess
     double family = 0;  // the rest of the remainder
 
+    FamilyValues family_values() const { return {own.data(), length(own)}; }
     simd::RowValues from(Index first) { return {&eta[first], &excess[first]}; }
   };
 
@@ -71,7 +73,6 @@ class RowCache {
   Rows tried_;
   bool fresh_ = false;
   Values chunk_sums_;
-  Values own_;
 };
 
 }  // namespace hgibbs

@@ -134,6 +134,12 @@ test_that("each kind of move is exact alone", {
     random_responses$cumulative(stats::rlogis),
     rounds = c(0, 0, 0, 3)
   )
+  # A refused change of scale must leave no trace for the levels to find.
+  expect_exact(
+    fit,
+    random_responses$cumulative(stats::rlogis),
+    rounds = c(3, 0, 0, 3)
+  )
 })
 
 test_that("the test fails when the sampler's likelihood is off", {
