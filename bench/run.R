@@ -71,13 +71,7 @@ time_peer <- function(peer, case) {
 }
 
 time_lme4 <- function(case) {
-  formula <- lme4_formula(case)
-  timed(suppressMessages(suppressWarnings(switch(
-    case$family,
-    gaussian = lme4::lmer(formula, case$data),
-    binomial = ,
-    poisson = lme4::glmer(formula, case$data, case$family)
-  ))))$seconds
+  timed(suppressMessages(lme4::lmer(lme4_formula(case), case$data)))$seconds
 }
 
 run_case <- function(name, peers) {
@@ -96,7 +90,7 @@ run_case <- function(name, peers) {
     ratio = unname(ours["rate"] / best),
     baseline_rate = baseline_rate(case),
     default_seconds = timed(fit_hgibbs(case, seed = 1))$seconds,
-    lme4_seconds = if (case$family %in% common) time_lme4(case) else NA
+    lme4_seconds = if (case$family == "gaussian") time_lme4(case) else NA
   )
 }
 
