@@ -28,12 +28,16 @@ bool has_drifted(const Persistence& before, const Persistence& after) {
 std::vector<Index> furthest_reaching(const Values& reaches) {
   constexpr double kLong = 3;
   constexpr double kShort = 0.65;
+  // With few events, the intercept falls as an sd grows, which no stand-in
+  // sees.
+  constexpr double kShortForFirst = 0.12;
   constexpr Index kMostSkewed = 24;
   std::vector<Index> loose;
   for (Index j = 0; j < length(reaches); ++j) {
     const Index rank = std::count_if(reaches.begin(), reaches.end(),
                                      [&](double x) { return x > reaches[j]; });
-    if (reaches[j] > (rank < kMostSkewed ? kShort : kLong)) loose.push_back(j);
+    const double limit = rank < kMostSkewed ? kShort : kLong;
+    if (reaches[j] > (j == 0 ? kShortForFirst : limit)) loose.push_back(j);
   }
   return loose;
 }
