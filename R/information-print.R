@@ -11,6 +11,11 @@
 #' @param main A string: the title, or `NULL` for one that suits the fit.
 #' @param ... Nothing: an unknown argument is an error.
 #' @return `x`, invisibly.
+#' @examples
+#' fit <- gibbs_glmm(weight ~ Time + (1 | Chick), ChickWeight, seed = 1)
+#' information <- block_information(fit, seed = 1)
+#' print(information, digits = 1)
+#' plot(information)
 #' @export
 print.hgibbs_information <- function(x, digits = 2, ...) {
   if (!is_whole_table(x)) {

@@ -6,7 +6,7 @@
 \alias{hgibbs-package}
 \title{hgibbs: Fast Exact Gibbs Sampling for Hierarchical Models}
 \description{
-Draws from the exact posterior of a multilevel regression that is written as an 'lme4' formula, by collapsed and blocked Gibbs sampling in C++. No model is compiled, and the result is a 'coda' object.
+Draws from the exact posterior of a multilevel regression that is written as an 'lme4' formula, by collapsed and blocked Gibbs sampling in C++. No model is compiled, and the result is a 'coda' object. Also runs and checks Gibbs samplers that users write, and estimates each block's posterior entropy and mutual information, and the marginal likelihood.
 }
 \author{
 \strong{Maintainer}: The hgibbs authors \email{maintainers@hgibbs.example}

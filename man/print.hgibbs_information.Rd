@@ -28,3 +28,9 @@ agreement is no check. \code{plot()} draws the Gibbs cycle over the blocks. Each
 arrow carries the information of the step that it leaves, and is thicker for
 more; it is dashed where there are only bounds.
 }
+\examples{
+fit <- gibbs_glmm(weight ~ Time + (1 | Chick), ChickWeight, seed = 1)
+information <- block_information(fit, seed = 1)
+print(information, digits = 1)
+plot(information)
+}
