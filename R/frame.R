@@ -90,7 +90,7 @@ refuse_absent_columns <- function(columns, terms) {
         length(columns) == 1 ||
           any(grepl("^X(\\.1)?$", columns, useBytes = TRUE))
       ) {
-        " If it came from a file, check the separator and any rows above the header."
+        " In a file, check the separator and any rows above the header."
       }
     )
   }
