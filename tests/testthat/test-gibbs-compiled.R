@@ -98,7 +98,7 @@ test_that("a package with LinkingTo supplies blocks, and a fit records it", {
   )
   Rcpp::compileAttributes(root)
   callr::rcmd("INSTALL", c("-l", library, root), fail_on_status = TRUE)
-  package <- loadNamespace("pumpblocks", lib.loc = library)
+  package <- loadNamespace(basename(root), lib.loc = library)
   withr::defer(unloadNamespace("pumpblocks"))
   fit <- fit_model(
     compiled_pumps(package$rates_block, package$beta_block),
