@@ -201,7 +201,7 @@ CrossProduct CrossProduct::transposed() const {
     for (Index cell = begin(level); cell < end(level); ++cell) {
       const Index place = next[sources_[cell]]++;
       result.sources_[place] = level;
-      double* block = &values[place * target_width_ * source_width_];
+      double* block = values.data() + place * target_width_ * source_width_;
       for (Index r = 0; r < target_width_; ++r) {
         for (Index c = 0; c < source_width_; ++c) *block++ = at(cell, r, c);
       }
