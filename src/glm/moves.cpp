@@ -5,14 +5,6 @@
 namespace hgibbs {
 namespace {
 
-std::vector<Index> outside_of(const Group& group, const Design& design) {
-  std::vector<Index> outside;
-  for (Index f = 0; f < length(design.factors); ++f) {
-    if (!group.contains(f)) outside.push_back(f);
-  }
-  return outside;
-}
-
 double squared_norm(const Effects& z, const std::vector<Index>& factors) {
   double total = 0;
   for (const Index f : factors) total += as_vector(z[f]).squaredNorm();

@@ -48,8 +48,7 @@ double GroupMoves::move_related(double longest_step, Rng& rng) {
     kick(*state_, left == 1 ? half_kick : 2 * half_kick);
   }
   const double log_odds = rows_.attempt(*state_) - related_energy() - before;
-  const double chance =
-      std::isnan(log_odds) ? 0 : std::exp(std::min(log_odds, 0.0));
+  const double chance = acceptance_chance(log_odds);
   settle_proposal(rng.uniform() < chance);
   return chance;
 }

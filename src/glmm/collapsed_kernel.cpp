@@ -8,13 +8,9 @@ CollapsedKernel::CollapsedKernel(const GaussianData& data, const Group& group,
                                  const simd::Kernels& kernels)
     : factors_(group.factors()) {
   const Model& model = data.model;
-  std::vector<Index> outside;
-  for (Index k = 0; k < length(model.design.factors); ++k) {
-    if (!group.contains(k)) outside.push_back(k);
-  }
   stages_.push_back(
       {{model.design, data.products, group, kernels},
-       outside,
+       outside_of(group, model.design),
        model.coordinates_of(group.staged ? group.border : factors_)});
   if (group.staged) {
     stages_.push_back(

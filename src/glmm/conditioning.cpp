@@ -17,6 +17,14 @@ double dot(const Values& a, const Values& b) {
 
 }  // namespace
 
+std::vector<Index> outside_of(const Group& group, const Design& design) {
+  std::vector<Index> outside;
+  for (Index f = 0; f < length(design.factors); ++f) {
+    if (!group.contains(f)) outside.push_back(f);
+  }
+  return outside;
+}
+
 Conditioning::Conditioning(const GaussianData& data, std::vector<Index> inside,
                            std::vector<Index> outside)
     : data_(data),

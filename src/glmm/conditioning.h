@@ -12,6 +12,8 @@
 
 namespace hgibbs {
 
+std::vector<Index> outside_of(const Group& group, const Design& design);
+
 class Conditioning {
  public:
   Conditioning(const GaussianData& data, std::vector<Index> inside,
