@@ -5,6 +5,8 @@
 
 is_number <- function(x) is.numeric(x) && length(x) == 1 && is.finite(x)
 
+is_whole <- function(x) !is.double(x) || all(x == trunc(x))
+
 is_string <- function(x) is.character(x) && length(x) == 1 && !is.na(x)
 
 check_number <- function(x, name) {

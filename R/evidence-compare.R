@@ -105,14 +105,13 @@ density_subjects <- function(code) {
 }
 
 regression_data <- function(model) {
-  family <- families()[[model$family$family]]
-  response <- suppressMessages(family$response(model$frame))
+  response <- model_response(model)
   rows <- rownames(model$frame)
   list(
     y = as.double(response$y),
     counts = as.double(response$counts %||% rep(1, length(response$y))),
     rows = if (!identical(rows, as.character(seq_along(rows)))) rows,
-    discrete = !model$family$family %in% c("gaussian", "student", "Gamma")
+    discrete = is_discrete(model)
   )
 }
 

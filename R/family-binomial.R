@@ -4,7 +4,8 @@ binomial_family <- function() {
   link_family(
     c("logit", "probit", "cloglog"),
     binomial_response,
-    binomial_centre
+    binomial_centre,
+    traits = c("discrete", "trials", "latent")
   )
 }
 
@@ -33,10 +34,11 @@ successes_and_failures <- function(frame) {
       "` is not."
     )
   }
-  y <- matrix(as.double(y), ncol = 2)
+  y <- as.double(y)
+  dim(y) <- c(nrow(frame), 2)
   check_finite(y, frame, 1)
   y <- check_counts(y, frame, 1)
-  c(list(y = y[, 1], weights = y[, 1] + y[, 2]), repeated_rows(frame))
+  c(list(y = y[, 1], weights = drop(y %*% c(1, 1))), repeated_rows(frame))
 }
 
 two_labels <- function(y, name) {
@@ -75,9 +77,12 @@ proportions_of_trials <- function(frame) {
   y <- numeric_column(frame, 1)
   weights <- positive_column(frame, "(weights)")
   remedy <- " (give cbind(successes, failures), or trials in `weights`)"
-  refuse_rows(y < 0 | y > 1, frame, 1, paste0("is not between 0 and 1", remedy))
-  whole <- !is.null(weights) && all(weights == round(weights))
-  if (all(y == round(y)) && (is.logical(frame[[1]]) || !whole)) {
+  if (min(y) < 0 || max(y) > 1) {
+    fault <- paste0("is not between 0 and 1", remedy)
+    refuse_rows(y < 0 | y > 1, frame, 1, fault)
+  }
+  as_trials <- !is.logical(frame[[1]]) && !is.null(weights) && is_whole(weights)
+  if (!as_trials && is_whole(unclass(frame[[1]]))) {
     return(c(list(y = y), repeated_rows(frame)))
   }
   trials <- if (is.null(weights)) {
@@ -92,8 +97,14 @@ proportions_of_trials <- function(frame) {
 }
 
 binomial_centre <- function(response, offset, link) {
-  total <- function(x) sum(x * (response$multiplier %||% 1))
-  trials <- response$weights %||% rep(1, length(response$y))
-  share <- (total(response$y) + 0.5) / (total(trials) + 1)
+  total <- function(x) {
+    sum(if (is.null(response$multiplier)) x else x * response$multiplier)
+  }
+  trials <- if (is.null(response$weights)) {
+    sum(response$multiplier %||% length(response$y))
+  } else {
+    total(response$weights)
+  }
+  share <- (total(response$y) + 0.5) / (trials + 1)
   stats::make.link(link)$linkfun(share) - counted_mean(offset, response$counts)
 }

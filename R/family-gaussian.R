@@ -1,4 +1,4 @@
-# Gaussian and Student responses.
+# The Gaussian response.
 
 gaussian_family <- function() {
   list(
@@ -8,23 +8,6 @@ gaussian_family <- function() {
     parameters = sigma_parameter,
     rows = gaussian_rows
   )
-}
-
-student_family <- function() {
-  family <- gaussian_family()
-  family$scales <- student_scales
-  family$parameters <- function(response, scales) {
-    c(sigma_parameter(response, scales), list(nu = unitless_parameter("nu")))
-  }
-  family$rows <- function(model, response, predictor) {
-    multiplier <- if (model$prior_only) 0 * predictor
-    model$prior_only <- FALSE
-    c(
-      gaussian_rows(model, response, predictor),
-      list(multiplier = multiplier, offset = 0 * predictor)
-    )
-  }
-  family
 }
 
 gaussian_response <- function(frame) {
@@ -47,64 +30,54 @@ gaussian_response <- function(frame) {
 #' @param fixed A list from `build_matrix()`.
 #' @param prior_only `TRUE` or `FALSE`.
 #' @param link A string.
+#' @param refine A function that gives better scales, as `resist_outliers()`.
 #' @return A list of `origin`, the coefficients at the centre of their default
 #'   prior; `spread` and `group_spread`, the scales of default priors on
 #'   coefficients and on sds; `fit`, a rough estimate of the whitened
 #'   coefficients about `origin`, and `error`, its standard error; and `unit`,
 #'   the linear predictor's value when the sampler's is one.
 #' @noRd
-gaussian_scales <- function(response, offset, fixed, prior_only, link) {
-  y <- response$y - offset
+gaussian_scales <- function(
+  response,
+  offset,
+  fixed,
+  prior_only,
+  link,
+  refine = NULL
+) {
+  rows <- length(response$y)
+  weights <- response$weights
+  origin <- (mean(response$y) - mean(offset)) * constant_coefficients(fixed)
   white <- in_basis(fixed$x, fixed$basis)
-  origin <- mean(y) * constant_coefficients(fixed, white)
-  centred <- y - drop(fixed$x %*% origin)
-  weights <- relative_weights(response$weights)
-  fit <- least_squares(white, centred, response$weights)
-  residual <- rms(sqrt(weights) * (centred - drop(white %*% fit)))
-  spread <- sqrt(mean(centred^2) + sum(response$se^2) / length(y))
+  centred <- response$y - (drop(fixed$x %*% origin) + offset)
+  fit <- least_squares(white, centred, weights)
+  residual <- rms(centred - drop(white %*% fit), weights)
+  spread <- sqrt(rms(centred)^2 + sum(response$se^2) / rows)
 
-  rounding <- 1e-14 * max(-min(y), y)
+  rounding <- 1e-14 * max(-min(response$y, offset), response$y, offset)
   exact <- residual <= rounding
   constant <- spread <= rounding
   if (is.null(response$se) && !prior_only) {
-    refuse_degenerate(response, constant, exact && length(y) > length(fit))
+    refuse_degenerate(response, constant, exact && rows > length(fit))
   }
   if (constant) {
     spread <- 1
   }
   unit <- if (exact || !is.null(response$se)) spread else residual
-  list(
+  scales <- list(
     origin = origin,
     spread = spread,
     group_spread = spread,
     fit = fit,
     unit = unit,
-    error = if (prior_only) Inf else unit / sqrt(length(y)),
-    weighted_spread = if (constant) 1 else rms(sqrt(weights) * centred)
+    error = if (prior_only) Inf else unit / sqrt(rows),
+    weighted_spread = if (constant) 1 else rms(centred, weights)
   )
-}
-
-# Outliers must not set the sampler's centre or its units.
-student_scales <- function(response, offset, fixed, prior_only, link) {
-  scales <- gaussian_scales(response, offset, fixed, prior_only, link)
-  white <- fixed$x %*% fixed$basis
-  centred <- response$y - offset - drop(fixed$x %*% scales$origin)
-  weights <- relative_weights(response$weights)
-  for (step in 1:20) {
-    squares <- weights * (centred - drop(white %*% scales$fit))^2
-    unit <- sqrt(stats::median(squares)) / stats::qnorm(0.75)
-    if (unit > 0.8 * scales$unit || unit < 1e-10 * scales$spread) {
-      break
-    }
-    scales$error <- scales$error * unit / scales$unit
-    scales$unit <- unit
-    scales$fit <- least_squares(white, centred, weights / (unit^2 + squares))
-  }
-  scales
+  if (is.null(refine)) scales else refine(scales, white, centred, weights)
 }
 
 refuse_degenerate <- function(response, constant, exact) {
-  if (constant || all(response$y == response$y[1])) {
+  if (constant || min(response$y) == max(response$y)) {
     refuse("The response `", response$name, "` is constant.")
   }
   if (exact) {
@@ -115,17 +88,6 @@ refuse_degenerate <- function(response, constant, exact) {
       "there is no residual to model."
     )
   }
-}
-
-#' The coefficients that fit a column of ones; zeros if none do
-#' @noRd
-constant_coefficients <- function(fixed, white) {
-  intercept <- seq_len(ncol(white)) %in% match("(Intercept)", colnames(fixed$x))
-  projection <- colMeans(white)
-  if (any(intercept) || sum(projection^2) < 1 - 1e-8) {
-    return(as.double(intercept))
-  }
-  drop(fixed$basis %*% projection)
 }
 
 relative_weights <- function(weights) {
@@ -162,12 +124,18 @@ sigma_parameter <- function(response, scales) {
 #'   effects are all zero.
 #' @noRd
 gaussian_rows <- function(model, response, predictor) {
-  weights <- if (model$prior_only) {
-    numeric(length(response$y))
-  } else if (!is.null(response$se)) {
-    response$weights * model$unit^2
+  rows <- scaled_rows(response, predictor, model$unit)
+  if (model$prior_only) {
+    rows$weights <- 0 * predictor
+  }
+  rows
+}
+
+scaled_rows <- function(response, predictor, unit) {
+  weights <- if (!is.null(response$se)) {
+    response$weights * unit^2
   } else if (!is.null(response$weights)) {
     relative_weights(response$weights)
   }
-  list(response = (response$y - predictor) / model$unit, weights = weights)
+  list(response = (response$y - predictor) / unit, weights = weights)
 }

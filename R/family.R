@@ -10,6 +10,9 @@
 #   parameters  function(response, scales): a `family_parameter()` for each of
 #               its own
 #   rows        function(model, response, predictor): see the Gaussian's
+#   traits      any of "discrete"; "trials", if its `weights` are trials; and
+#               "latent", if it cuts a latent variable into categories
+# link_family() makes most of that. A parameter named `sigma` is a residual sd.
 
 families <- function() {
   list(
@@ -17,13 +20,20 @@ families <- function() {
     student = student_family(),
     binomial = binomial_family(),
     poisson = count_family(),
-    negbinomial = count_family("shape"),
-    zero_inflated_poisson = count_family("zi"),
-    zero_inflated_negbinomial = count_family(c("shape", "zi")),
+    negbinomial = count_family(shape = shape_parameter()),
+    zero_inflated_poisson = count_family(zi = zi_parameter()),
+    zero_inflated_negbinomial = count_family(
+      shape = shape_parameter(),
+      zi = zi_parameter()
+    ),
     Gamma = gamma_family(),
     cumulative = cumulative_family()
   )
 }
+
+family_of <- function(model) families()[[model$family$family]]
+
+has_trait <- function(model, trait) trait %in% family_of(model)$traits
 
 #' A response distribution
 #'
@@ -106,12 +116,14 @@ family_parameter <- function(default, range = "positive", unit = 1) {
   list(default = default, range = range, unit = unit)
 }
 
+shape_parameter <- function() family_parameter(prior_inv_gamma(0.4, 0.3))
+
 #' A family whose linear predictor has no units
 #' @param centre A function of the response, the offset and the link's name: the
 #'   intercept that fits the response as a whole.
-#' @param own A character vector: the names of its parameters.
+#' @param ... A named `family_parameter()` for each of its own.
 #' @noRd
-link_family <- function(links, response, centre, own = character()) {
+link_family <- function(links, response, centre, ..., traits = character()) {
   list(
     links = links,
     response = function(frame) {
@@ -121,32 +133,19 @@ link_family <- function(links, response, centre, own = character()) {
       c(response(frame), name = names(frame)[1])
     },
     scales = function(response, offset, fixed, prior_only, link) {
-      link_scales(centre(response, offset, link), fixed, prior_only)
+      list(
+        origin = centre(response, offset, link) *
+          constant_coefficients(fixed, response$counts),
+        spread = 1,
+        group_spread = 2.5,
+        fit = numeric(ncol(fixed$x)),
+        unit = 1,
+        error = if (prior_only) Inf else 0.1
+      )
     },
-    parameters = function(response, scales) {
-      sapply(own, unitless_parameter, simplify = FALSE)
-    },
-    rows = link_rows
-  )
-}
-
-link_scales <- function(intercept, fixed, prior_only) {
-  list(
-    origin = intercept * constant_coefficients(fixed, fixed$x %*% fixed$basis),
-    spread = 1,
-    group_spread = 2.5,
-    fit = numeric(ncol(fixed$x)),
-    unit = 1,
-    error = if (prior_only) Inf else 0.1
-  )
-}
-
-unitless_parameter <- function(name) {
-  switch(
-    name,
-    shape = family_parameter(prior_inv_gamma(0.4, 0.3)),
-    nu = family_parameter(prior_gamma(2, 0.1), "above_one"),
-    zi = family_parameter(prior_beta(1, 1), "probability")
+    parameters = function(response, scales) list(...),
+    rows = link_rows,
+    traits = traits
   )
 }
 
@@ -168,4 +167,16 @@ repeated_rows <- function(frame) {
 
 #' The mean of `x` over observations, where each row stands for `counts`
 #' @noRd
-counted_mean <- function(x, counts) mean(x * relative_weights(counts))
+counted_mean <- function(x, counts) {
+  if (is.null(counts) || length(x) == 1) {
+    return(mean(x))
+  }
+  drop(crossprod(x, counts)) / sum(counts)
+}
+
+#' The intercept that gives a mean of `y` under a log link
+#' @noRd
+log_mean_ratio <- function(y, offset, counts = NULL) {
+  top <- max(offset)
+  log(y / counted_mean(exp(offset - top), counts)) - top
+}

@@ -46,19 +46,13 @@ model_frame <- function(terms, data, row_arguments, na_action) {
     list(data)
   )
   check_subset(values$subset, data)
-  response <- NULL # as it is before its unused levels are dropped
-  keep_rows <- function(frame) {
-    frame <- drop_missing(drop_weightless(frame), na_action)
-    response <<- frame[[1]]
-    frame
-  }
+  keep_rows <- function(frame) drop_missing(drop_weightless(frame), na_action)
   call <- as.call(c(
     quote(stats::model.frame),
     quote(terms),
     quote(data),
     values,
-    na.action = keep_rows,
-    drop.unused.levels = TRUE
+    na.action = keep_rows
   ))
   frame <- refuse_on_error(eval(call), "Cannot build the model's variables: ")
   if (nrow(frame) == 0) {
@@ -67,8 +61,23 @@ model_frame <- function(terms, data, row_arguments, na_action) {
       "weights."
     )
   }
-  if (is.factor(response)) {
-    frame[[1]] <- response
+  drop_unused_levels(frame)
+}
+
+# The response keeps its own: they say what a success is, or are categories.
+drop_unused_levels <- function(frame) {
+  for (j in seq_along(frame)[-1]) {
+    x <- frame[[j]]
+    if (is.factor(x) && any(tabulate(x, nlevels(x)) == 0)) {
+      frame[[j]] <- x[, drop = TRUE]
+      if (!is.null(attr(x, "contrasts"))) {
+        warn(
+          "`",
+          names(frame)[j],
+          "` has unused levels, so it loses its contrasts."
+        )
+      }
+    }
   }
   frame
 }

@@ -208,8 +208,6 @@ judge <- function(terms, terms_at, from, to, blocks) {
   if (isTRUE(gap > 100 * noise + lost)) FALSE else NA
 }
 
-is_whole <- function(x) all(x == round(x))
-
 jog <- function(state) {
   lapply(state, function(x) if (is_whole(x)) x else x * (1 - 1.3e-14))
 }

@@ -139,10 +139,7 @@ gibbs <- function(
     backend,
     checkpoint
   )
-  if (missing(scan)) {
-    scan <- scan[1]
-  }
-  scan <- check_choice(scan, "scan", c("systematic", "random"))
+  scan <- check_option(scan, "scan")
   check <- check_flag(check, "check")
   blocks <- parse_blocks(blocks)
   starts <- start_blocks(blocks, init, seed, settings$chains)

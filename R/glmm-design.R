@@ -9,7 +9,7 @@ glmm_design <- function(model, x = NULL) {
   coefficients <- model$coefficients
   x <- x %||% rebuild_matrix(coefficients$recipe, frame)
   predictor <- frame_offset(frame) + drop(x %*% coefficients$centre)
-  family <- families()[[model$family$family]]
+  family <- family_of(model)
   factors <- c(
     list(design_factor(in_basis(x, coefficients$basis / model$unit), 1, NULL)),
     lapply(seq_along(model$groups), group_design, model)
@@ -61,7 +61,7 @@ needs_stand_in <- function(model) model$family$family != "gaussian"
 #' The point about which src/glm/scale_move.h scales the coefficients, or `NULL`
 #' @noRd
 scale_origin <- function(model) {
-  if (model$family$family %in% c("binomial", "cumulative")) {
+  if (has_trait(model, "latent")) {
     sampler_coefficients(model, 0)
   }
 }

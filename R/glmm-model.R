@@ -15,7 +15,7 @@ specify_glmm <- function(arguments, cores = 1) {
   parts <- split_formula(arguments$formula, dot)
   arguments$formula <- parts$formula
   frame <- checked_frame(parts, arguments)
-  family <- families()[[arguments$family$family]]
+  family <- family_of(arguments)
   response <- family$response(frame)
   groups <- relate_groups(grouping_factors(parts$bars, frame), arguments$cov)
   fixed <- build_matrix(
@@ -74,98 +74,6 @@ checked_frame <- function(parts, arguments) {
     refuse("The response `", names(frame)[1], "` is also a predictor.")
   }
   check_predictors(frame, variables)
-}
-
-#' The covariance terms of some bars, in the order of their grouping factors
-#' @param groups A list of those factors.
-#' @param counts As in `count_rows()`.
-#' @return A list of terms. Each has its `group`'s name and number (`factor`),
-#'   its columns' `recipe`, `labels`, `column_rms` and `whitening` basis,
-#'   whether it is its group's only term (`alone`), and its `level_spread`.
-#' @noRd
-group_terms <- function(bars, frame, groups, counts) {
-  terms <- flatten(lapply(bars, bar_terms, frame, counts))
-  factors <- match(vapply(terms, `[[`, "", "group"), names(groups))
-  for (f in unique(factors)) {
-    labels <- lapply(terms[factors == f], function(x) unique(x$labels))
-    check_group_columns(unlist(labels), names(groups)[f])
-  }
-  alone <- tabulate(factors)[factors] == 1
-  spreads <- vapply(groups[factors], function(x) x$related$spread %||% 1, 1)
-  terms <- Map(
-    c,
-    terms,
-    factor = factors,
-    alone = alone,
-    level_spread = spreads
-  )
-  terms[order(factors)]
-}
-
-bar_terms <- function(bar, frame, counts) {
-  what <- paste0("the term for `", bar$group, "`")
-  built <- build_matrix(
-    bar$terms,
-    frame,
-    most_group_columns,
-    what,
-    bar$correlated
-  )
-  if (ncol(built$x) == 0) {
-    refuse("No column is left in ", what, ".")
-  }
-  built <- count_rows(built, counts)
-  sizes <- unname(column_rms(built$x * sqrt(relative_weights(counts))))
-  all <- seq_along(sizes)
-  lapply(if (bar$correlated) list(all) else all, function(j) {
-    recipe <- built$recipe
-    recipe$kept <- recipe$kept[j]
-    list(
-      group = bar$group,
-      recipe = recipe,
-      labels = colnames(built$x)[j],
-      column_rms = sizes[j],
-      whitening = built$basis %||% matrix(1 / sizes[j])
-    )
-  })
-}
-
-#' Whiten over observations and not rows, so that default priors are the same
-#' whether or not equal rows were merged
-#' @param built A list from `build_matrix()`.
-#' @param counts A numeric vector, or `NULL` if each row is one observation.
-#' @noRd
-count_rows <- function(built, counts) {
-  if (is.null(counts) || length(built$basis) == 0) {
-    return(built)
-  }
-  white <- built$x %*% built$basis * sqrt(counts / sum(counts))
-  root <- qr.R(qr(white, tol = 0))
-  built$basis <- built$basis %*%
-    backsolve(root * sign(diag(root)), diag(ncol(root)))
-  built
-}
-
-check_group_columns <- function(labels, group) {
-  if (anyDuplicated(labels)) {
-    refuse(
-      enumerate(unique(labels[duplicated(labels)])),
-      " varies over `",
-      group,
-      "` in more than one term, and those variances cannot be told apart. ",
-      "Write (0 + x | g) to leave a term's intercept out."
-    )
-  }
-  if (length(labels) > most_group_columns) {
-    refuse(
-      length(labels),
-      " columns vary over `",
-      group,
-      "`, and the limit is ",
-      most_group_columns,
-      "."
-    )
-  }
 }
 
 #' Name every parameter, and resolve its prior

@@ -9,6 +9,7 @@ glmm_start <- function(model, init) {
   values <- dispersed_values(model)
   if (length(init) > 0) {
     values <- apply_init(values, init, model$table)
+    check_start(values, model)
   }
   names(values) <- model$columns
   list(values = as.list(values), state = glmm_state(model, values))
@@ -82,11 +83,11 @@ apply_init <- function(values, init, table) {
     wins <- matched$entry[covered] == i
     values[covered[wins]] <- rep_len(given, length(covered))[wins]
   }
-  check_start(values, table)
   values
 }
 
-check_start <- function(values, table) {
+check_start <- function(values, model) {
+  table <- model$table
   require_that <- function(holds, wanted) {
     if (!all(holds)) {
       refuse(
@@ -103,8 +104,9 @@ check_start <- function(values, table) {
     values > 0 | is_coefficient(table) | class == "cor",
     "above zero"
   )
-  require_that(values > 1 | class != "nu", "above one")
-  require_that(values < 1 | class != "zi", "below one")
+  range <- vapply(model$family_parameters, `[[`, "", "range")[class]
+  require_that(values > 1 | !range %in% "above_one", "above one")
+  require_that(values < 1 | !range %in% "probability", "below one")
   ordered <- !is.unsorted(values[class == "Intercept"], strictly = TRUE)
   require_that(ordered | class != "Intercept", "increasing")
 }

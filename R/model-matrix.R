@@ -16,7 +16,7 @@ most_group_columns <- 50
 build_matrix <- function(terms, frame, most, what, jointly = TRUE) {
   refuse_too_wide(terms, frame, most, what)
   x <- model_matrix(terms, frame)
-  whitened <- if (jointly) whiten(x) else list(kept = which(colSums(x^2) > 0))
+  whitened <- if (jointly) whiten(x) else list(kept = which(rms(x) > 0))
   dropped <- colnames(x)[setdiff(seq_len(ncol(x)), whitened$kept)]
   if (length(dropped) > 0) {
     inform(
@@ -111,8 +111,7 @@ whiten <- function(x) {
   means <- colMeans(x) * has_intercept * (seq_len(ncol(x)) > 1)
   # The triangle has the lengths and angles of the centred columns.
   triangle <- centred_root(x, means)
-  rounding <- column_rms(triangle) * sqrt(ncol(x) / nrow(x)) <
-    1e-14 * abs(means)
+  rounding <- row_norms(t(triangle)) / sqrt(nrow(x)) < 1e-14 * abs(means)
   triangle[, rounding] <- 0
   decomposition <- qr(triangle, tol = 1e-10)
   rank <- seq_len(decomposition$rank)
@@ -133,8 +132,46 @@ in_basis <- function(x, basis) {
   tall_product(x, basis)
 }
 
-column_rms <- function(x) sqrt(colMeans(x^2))
+#' Whiten over observations and not rows, so that default priors are the same
+#' whether or not equal rows were merged
+#' @param built A list from `build_matrix()`.
+#' @param counts A numeric vector, or `NULL` if each row is one observation.
+#' @noRd
+count_rows <- function(built, counts) {
+  if (is.null(counts) || length(built$basis) == 0) {
+    return(built)
+  }
+  white <- in_basis(built$x, built$basis) * sqrt(counts / sum(counts))
+  root <- centred_root(white, numeric(ncol(white)))
+  built$basis <- built$basis %*%
+    backsolve(root * sign(diag(root)), diag(ncol(root)))
+  built
+}
 
-rms <- function(x) sqrt(mean(x^2))
+#' The coefficients that fit a column of ones; zeros if none do
+#' @inheritParams count_rows
+#' @noRd
+constant_coefficients <- function(built, counts = NULL) {
+  x <- built$x
+  intercept <- seq_len(ncol(x)) %in% match("(Intercept)", colnames(x))
+  if (any(intercept)) {
+    return(as.double(intercept))
+  }
+  means <- if (is.null(counts)) colMeans(x) else counted_mean(x, counts)
+  projection <- crossprod(built$basis, means)
+  drop(built$basis %*% projection) * (sum(projection^2) > 1 - 1e-8)
+}
+
+#' The root mean square of a vector, or of each column of a matrix
+#' @param weights A numeric vector, or `NULL`.
+#' @noRd
+rms <- function(x, weights = NULL) {
+  squares <- if (is.null(weights)) {
+    diag(crossprod(x)) / NROW(x)
+  } else {
+    counted_mean(x^2, weights)
+  }
+  unname(sqrt(squares))
+}
 
 row_norms <- function(x) sqrt(rowSums(x^2))

@@ -3,14 +3,12 @@
 #' The family's reading of a frame; see R/family.R
 #' @noRd
 model_response <- function(model, frame = model$frame) {
-  suppressMessages(families()[[model$family$family]]$response(frame))
+  suppressMessages(family_of(model)$response(frame))
 }
 
-is_binomial <- function(model) model$family$family == "binomial"
+is_binomial <- function(model) has_trait(model, "trials")
 
-is_discrete <- function(model) {
-  !model$family$family %in% c("gaussian", "student", "Gamma")
-}
+is_discrete <- function(model) has_trait(model, "discrete")
 
 #' The fitted response on the scale of its expectation, named by row
 #' @noRd

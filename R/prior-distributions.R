@@ -1,9 +1,51 @@
 # The priors that users can name. Each says what it can be put on:
 #   line      a coefficient: its location, scale and degrees of freedom
-#   positive  a positive parameter: a shape in src/glmm/scalar_prior.cpp, that
-#             shape's parameters, and the log of its normalising constant
+#   positive  a positive parameter: a `prior_shape()`
 #   probability  the same, for `zi`
 #   unsquared    the same, for `shape` or `nu`, where `positive` is on a square
+
+# For each shape of src/glmm/scalar_prior.cpp, with parameters `p`, the log of
+# the constant that makes it integrate to one over what is above `x`.
+shape_constants <- list(
+  normal = function(p, x) {
+    stats::dnorm(0, 0, p[2], log = TRUE) -
+      stats::pnorm((p[1] - x) / p[2], log.p = TRUE)
+  },
+  student_t = function(p, x) {
+    stats::dt(0, p[1], log = TRUE) -
+      log(p[3]) -
+      stats::pt((p[2] - x) / p[3], p[1], log.p = TRUE)
+  },
+  gamma = function(p, x) {
+    p[1] *
+      log(p[2]) -
+      lgamma(p[1]) -
+      stats::pgamma(x * p[2], p[1], lower.tail = FALSE, log.p = TRUE)
+  },
+  inv_gamma = function(p, x) {
+    p[1] *
+      log(p[2]) -
+      lgamma(p[1]) -
+      stats::pgamma(p[2] / x, p[1], log.p = TRUE)
+  },
+  root_inv_gamma = function(p, x) {
+    log(2) +
+      p[1] * log(p[2]) -
+      lgamma(p[1]) -
+      stats::pgamma(p[2] / x^2, p[1], log.p = TRUE)
+  },
+  beta = function(p, x) {
+    -lbeta(p[1], p[2]) - stats::pbeta(1 - x, p[2], p[1], log.p = TRUE)
+  }
+)
+
+prior_shape <- function(shape, parameters, above = 0) {
+  list(
+    shape = shape,
+    parameters = parameters,
+    log_constant = shape_constants[[shape]](parameters, above)
+  )
+}
 
 #' Prior distributions
 #'
@@ -63,10 +105,6 @@ prior_arguments <- function(real = character()) {
   })
 }
 
-positive_shape <- function(shape, parameters, log_constant) {
-  list(shape = shape, parameters = parameters, log_constant = log_constant)
-}
-
 #' @rdname priors
 #' @export
 prior_normal <- function(mean = 0, sd) {
@@ -75,11 +113,7 @@ prior_normal <- function(mean = 0, sd) {
     "normal",
     arguments,
     line = list(location = mean, scale = sd, df = Inf),
-    positive = positive_shape(
-      "normal",
-      c(mean, sd),
-      stats::dnorm(0, 0, sd, log = TRUE) - stats::pnorm(mean / sd, log.p = TRUE)
-    )
+    positive = prior_shape("normal", c(mean, sd))
   )
 }
 
@@ -102,13 +136,7 @@ student_prior <- function(name, arguments, df, location, scale) {
     name,
     arguments,
     line = list(location = location, scale = scale, df = df),
-    positive = positive_shape(
-      "student_t",
-      c(df, location, scale),
-      stats::dt(0, df, log = TRUE) -
-        log(scale) -
-        stats::pt(location / scale, df, log.p = TRUE)
-    )
+    positive = prior_shape("student_t", c(df, location, scale))
   )
 }
 
@@ -116,22 +144,18 @@ student_prior <- function(name, arguments, df, location, scale) {
 #' @export
 prior_exponential <- function(rate) {
   arguments <- prior_arguments()
-  new_prior("exponential", arguments, positive = prior_gamma(1, rate)$positive)
+  new_prior(
+    "exponential",
+    arguments,
+    positive = prior_shape("gamma", c(1, rate))
+  )
 }
 
 #' @rdname priors
 #' @export
 prior_gamma <- function(shape, rate) {
   arguments <- prior_arguments()
-  new_prior(
-    "gamma",
-    arguments,
-    positive = positive_shape(
-      "gamma",
-      c(shape, rate),
-      shape * log(rate) - lgamma(shape)
-    )
-  )
+  new_prior("gamma", arguments, positive = prior_shape("gamma", c(shape, rate)))
 }
 
 #' @rdname priors
@@ -141,16 +165,8 @@ prior_inv_gamma <- function(shape, scale) {
   new_prior(
     "inv_gamma",
     arguments,
-    positive = positive_shape(
-      "root_inv_gamma",
-      c(shape, scale),
-      log(2) + shape * log(scale) - lgamma(shape)
-    ),
-    unsquared = positive_shape(
-      "inv_gamma",
-      c(shape, scale),
-      shape * log(scale) - lgamma(shape)
-    )
+    positive = prior_shape("root_inv_gamma", c(shape, scale)),
+    unsquared = prior_shape("inv_gamma", c(shape, scale))
   )
 }
 
@@ -161,11 +177,7 @@ prior_beta <- function(shape1, shape2) {
   new_prior(
     "beta",
     arguments,
-    probability = positive_shape(
-      "beta",
-      c(shape1, shape2),
-      -lbeta(shape1, shape2)
-    )
+    probability = prior_shape("beta", c(shape1, shape2))
   )
 }
 

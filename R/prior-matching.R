@@ -64,21 +64,9 @@ family_prior <- function(prior, column, parameter) {
     prior$unsquared %||% prior_form(prior, "positive", column)
   }
   if (parameter$range == "above_one") {
-    form$log_constant <- form$log_constant - log_mass_above_one(form)
+    form <- prior_shape(form$shape, form$parameters, above = 1)
   }
   c(form, parameter[c("unit", "range")])
-}
-
-log_mass_above_one <- function(form) {
-  p <- form$parameters
-  above_zero <- function(f, z, ...) diff(f(z, ..., log.p = TRUE))
-  switch(
-    form$shape,
-    normal = above_zero(stats::pnorm, (p[1] - 0:1) / p[2]),
-    student_t = above_zero(stats::pt, (p[2] - 0:1) / p[3], p[1]),
-    gamma = stats::pgamma(1, p[1], p[2], lower.tail = FALSE, log.p = TRUE),
-    inv_gamma = stats::pgamma(1, p[1], p[2], log.p = TRUE)
-  )
 }
 
 default_sd_prior <- function(scale) prior_student_t(3, 0, scale)

@@ -137,7 +137,7 @@ calibration_ranks <- function(
     values <- stats::setNames(truth$values, model$columns)
     eta <- linear_predictor_of(truth, model, matrices)
     fit <- fit_to(family$draw(eta, values, 1))
-    response <- families()[[model$family$family]]$response(
+    response <- family_of(model)$response(
       glmm_model(fit)$frame
     )
     rows <- family_rows(model$family, response, eta, values[own], 1:8, 8)

@@ -54,6 +54,16 @@ test_that("merging rows changes neither the default priors nor the posterior", {
   )
 })
 
+test_that("cell means have the default prior that an intercept would give", {
+  herds$f <- factor(herds$n > 3)
+  priors <- function(...) priors_used(short_fit(..., family = binomial))$prior
+  merged <- priors(cbind(k, n - k) ~ 0 + f, herds)
+  single <- herds[rep(1:32, herds$n), ]
+  single$y <- sequence(herds$n) <= single$k
+  expect_equal(merged, priors(y ~ 0 + f, single))
+  expect_equal(merged[1], priors(cbind(k, n - k) ~ f, herds)[1])
+})
+
 test_that("a label that is not used still says which is a success", {
   fit <- fit_herds(factor(rep("yes", 32), c("no", "yes")) ~ 1)
   expect_gt(fixef(fit)[[1]], 2)

@@ -13,7 +13,7 @@ moderate <- list(
 # `draw` is a function of eta, the named columns and the weights.
 likelihood_of <- function(draw) {
   function(model) {
-    weights <- families()[[model$family$family]]$response(model$frame)$weights
+    weights <- family_of(model)$response(model$frame)$weights
     list(
       draw = function(eta, values) {
         draw(eta, stats::setNames(values, model$columns), weights %||% 1)

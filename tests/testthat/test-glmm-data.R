@@ -78,6 +78,12 @@ test_that("subset and zero weights drop rows and their levels", {
   expect_same_draws(short_fit(model, chicks, weights = kept + 0), expected)
 })
 
+test_that("a factor that loses a level says that it loses its contrasts", {
+  contrasts(chicks$Diet) <- contr.sum(4)
+  expect_warning(short_fit(weight ~ Diet, chicks[-(1:220), ]), "`Diet`.*contr")
+  expect_named(fixef(short_fit(weight ~ Diet, chicks))[2], "Diet1")
+})
+
 test_that("weights are precisions", {
   fit <- short_fit(model, chicks, weights = rep(100, nrow(chicks)))
   expect_equal(sigma(fit), 10 * sigma(clean))

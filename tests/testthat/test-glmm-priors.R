@@ -113,6 +113,22 @@ test_that("every positive prior integrates to one", {
   expect_equal(vapply(priors, total, 1), rep(1, 6), tolerance = 1e-4)
 })
 
+test_that("priors on nu are renormalised above one", {
+  nu <- family_parameter(NULL, "above_one")
+  gain <- function(prior) {
+    whole <- prior$unsquared %||% prior$positive
+    exp(family_prior(prior, "nu", nu)$log_constant - whole$log_constant)
+  }
+  share <- function(f) integrate(f, 0, Inf)$value / integrate(f, 1, Inf)$value
+  expect_gain <- function(prior, f) {
+    expect_equal(gain(prior), share(f), tolerance = 1e-4)
+  }
+  expect_gain(prior_normal(-1, 2), function(x) dnorm(x, -1, 2))
+  expect_gain(prior_student_t(3, 2, 4), function(x) dt((x - 2) / 4, 3))
+  expect_gain(prior_gamma(3, 2), function(x) dgamma(x, 3, 2))
+  expect_gain(prior_inv_gamma(2, 3), function(x) dgamma(1 / x, 2, 3) / x^2)
+})
+
 test_that("default priors follow the response's units", {
   plain <- as.matrix(short_fit(slopes, chicks, warmup = 0))
   for (unit in c(1e-9, 1e9)) {

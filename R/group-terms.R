@@ -1,0 +1,112 @@
+# Group terms: the columns that vary over each grouping factor.
+
+#' The covariance terms of some bars, in the order of their grouping factors
+#' @param groups A list of those factors.
+#' @param counts As in `count_rows()`.
+#' @return A list of terms. Each has its `group`'s name and number (`factor`),
+#'   its columns' `recipe`, `labels`, `column_rms` and `whitening` basis,
+#'   whether it is its group's only term (`alone`), and its `level_spread`.
+#' @noRd
+group_terms <- function(bars, frame, groups, counts) {
+  terms <- flatten(lapply(bars, bar_terms, frame, counts))
+  factors <- match(vapply(terms, `[[`, "", "group"), names(groups))
+  for (f in unique(factors)) {
+    labels <- lapply(terms[factors == f], function(x) unique(x$labels))
+    check_group_columns(unlist(labels), names(groups)[f])
+  }
+  alone <- tabulate(factors)[factors] == 1
+  spreads <- vapply(groups[factors], function(x) x$related$spread %||% 1, 1)
+  terms <- Map(
+    c,
+    terms,
+    factor = factors,
+    alone = alone,
+    level_spread = spreads
+  )
+  terms[order(factors)]
+}
+
+bar_terms <- function(bar, frame, counts) {
+  if (is_constant(bar$terms)) {
+    frame <- list2DF(nrow = 1) # one row of an intercept tells all
+    counts <- NULL
+  }
+  what <- paste0("the term for `", bar$group, "`")
+  built <- build_matrix(
+    bar$terms,
+    frame,
+    most_group_columns,
+    what,
+    bar$correlated
+  )
+  if (ncol(built$x) == 0) {
+    refuse("No column is left in ", what, ".")
+  }
+  built <- count_rows(built, counts)
+  sizes <- rms(built$x, counts)
+  all <- seq_along(sizes)
+  lapply(if (bar$correlated) list(all) else all, function(j) {
+    recipe <- built$recipe
+    recipe$kept <- recipe$kept[j]
+    list(
+      group = bar$group,
+      recipe = recipe,
+      labels = colnames(built$x)[j],
+      column_rms = sizes[j],
+      whitening = built$basis %||% matrix(1 / sizes[j])
+    )
+  })
+}
+
+check_group_columns <- function(labels, group) {
+  if (anyDuplicated(labels)) {
+    refuse(
+      enumerate(unique(labels[duplicated(labels)])),
+      " varies over `",
+      group,
+      "` in more than one term, and those variances cannot be told apart. ",
+      "Write (0 + x | g) to leave a term's intercept out."
+    )
+  }
+  if (length(labels) > most_group_columns) {
+    refuse(
+      length(labels),
+      " columns vary over `",
+      group,
+      "`, and the limit is ",
+      most_group_columns,
+      "."
+    )
+  }
+}
+
+#' Refuse or flag variances that the data cannot separate
+#' @param terms A list of terms from `group_terms()`.
+#' @param groups A list from `grouping_factors()`.
+#' @param has_residual `TRUE` if each row has a normal or t error of its own.
+#' @noRd
+check_separable <- function(terms, groups, has_residual) {
+  with_intercept <- Filter(function(x) "(Intercept)" %in% x$labels, terms)
+  groups <- groups[unique(vapply(with_intercept, `[[`, 1, "factor"))]
+  levels <- vapply(groups, function(group) max(group$codes), 1)
+  for (i in seq_along(groups)) {
+    if (has_residual && levels[i] == length(groups[[i]]$codes)) {
+      refuse(
+        "`",
+        names(groups)[i],
+        "` has one row per group, so its sd cannot be ",
+        "told apart from the residual sd, `sigma`. Drop the term, or give ",
+        "known standard errors in `se`."
+      )
+    }
+    for (j in which(levels[seq_len(i - 1)] == levels[i])) {
+      if (length(combine_codes(groups[[i]], groups[[j]])$labels) == levels[i]) {
+        warn(
+          enumerate(names(groups)[c(j, i)]),
+          " divide the rows into the same ",
+          "groups, so the data cannot tell their sds apart."
+        )
+      }
+    }
+  }
+}
