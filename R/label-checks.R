@@ -1,5 +1,7 @@
 # Checks of text and factors, for the faults that files and spreadsheets leave.
 
+text_remedy <- "Convert it to numbers, or use factor() if it holds categories."
+
 check_categories <- function(x, variable) {
   name <- label_of(variable)
   labels <- distinct_labels(x)
@@ -16,6 +18,7 @@ check_categories <- function(x, variable) {
   # A call, such as factor(x), says that categories are meant.
   if (is.name(variable)) {
     check_numbers_as_text(labels, name, is.factor(x))
+    if (!is.factor(x)) check_measures_as_text(labels, name)
   }
   check_similar_labels(labels, name)
 }
@@ -50,7 +53,6 @@ check_numbers_as_text <- function(labels, name, is_factor) {
   if (!mostly && !(any(numeric) && all(numeric | blank))) {
     return()
   }
-  remedy <- "Convert it to numbers, or use factor() if it holds categories."
   if (!all(number)) {
     (if (is_factor) warn else refuse)(
       "`",
@@ -58,14 +60,33 @@ check_numbers_as_text <- function(labels, name, is_factor) {
       "` looks like numbers that were read as text, because of ",
       enumerate(labels[!number], "\"", 3),
       ". ",
-      remedy
+      text_remedy
     )
   } else if (!is_factor) {
     warn(
       "`",
       name,
       "` holds numbers as text, so it is fitted as categories. ",
-      remedy
+      text_remedy
+    )
+  }
+}
+
+# A few such labels are doses or visits, and are meant as categories.
+check_measures_as_text <- function(labels, name) {
+  date <- "\\d+([-/.])\\w+\\1\\d+([ t].*)?"
+  time <- "\\d+(:\\d\\d){1,2}( ?[ap]m)?"
+  with_unit <- "-?\\d[\\d.,]* [^\\d ]{1,5}"
+  pattern <- paste0("^(?:", date, "|", time, "|", with_unit, ")$")
+  measure <- grepl(pattern, tidy_labels(labels), perl = TRUE)
+  if (sum(measure) >= 10 && mean(measure) >= 0.8) {
+    warn(
+      "`",
+      name,
+      "` holds dates, times or numbers with units as text, such as ",
+      enumerate(labels[measure][1], "\""),
+      ", so it is fitted as categories. ",
+      text_remedy
     )
   }
 }
@@ -82,12 +103,15 @@ check_similar_labels <- function(labels, name) {
       ". They are fitted as different levels."
     )
   }
-  if ("" %in% tidy) {
+  # What spreadsheets write in a cell that has no value.
+  blank <- c("", "n/a", "#n/a", "#div/0!", "#name?", "#ref!", "#value!")
+  if (any(blank %in% tidy)) {
     warn(
       "`",
       name,
-      "` has a blank label, which is fitted as a level. If those ",
-      "values are missing, make them NA."
+      "` has the blank label ",
+      enumerate(labels[tidy %in% blank], "\""),
+      ", which is fitted as a level. If those values are missing, make them NA."
     )
   }
 }

@@ -115,8 +115,11 @@ test_that("responses that do not suit their family are refused", {
   expect_refusal(fit_herds(cbind(k, n, n) ~ 1), "cbind\\(successes")
   expect_refusal(fit_herds(factor(n) ~ 1), "two labels")
   expect_refusal(fit_herds(c("Y", "y")[y + 1] ~ 1), "case or spaces")
-  expect_refusal(fit_herds(k - 1 ~ 1, poisson), "negative count in rows")
-  expect_refusal(fit_herds(k / 2 ~ 1, "negbinomial"), "not a whole number")
+  expect_refusal(fit_herds(k - 1 ~ 1, poisson), "`k - 1` is a neg.* rows \\d")
+  expect_refusal(
+    fit_herds(k / 2 ~ 1, "negbinomial"),
+    "`k/2` is not a whole number in rows \\d"
+  )
   expect_refusal(fit_herds(k * 1e13 ~ 1, poisson), "limit of 1e12")
   expect_refusal(
     fit_herds(k ~ 1, poisson, offset = log(k)),

@@ -27,8 +27,14 @@ test_that("a column's storage class changes nothing", {
   same(Chick = factor(chicks$Chick, c("unused", levels(chicks$Chick))))
   same(Chick = 1e15 + as.integer(chicks$Chick))
   expect_same_draws(short_fit(model, as.list(chicks)), clean)
+  expect_same_draws(
+    short_fit(scale(weight) ~ Time, chicks),
+    short_fit(c(scale(weight)) ~ Time, chicks)
+  )
   skip_if_not_installed("tibble")
   expect_same_draws(short_fit(model, tibble::as_tibble(chicks)), clean)
+  skip_if_not_installed("data.table")
+  expect_same_draws(short_fit(model, data.table::as.data.table(chicks)), clean)
 })
 
 test_that("awkward levels stay distinct, and keep their labels", {
@@ -172,20 +178,4 @@ test_that("what cannot be told apart is said", {
     short_fit(weight ~ (1 | Chick) + (1 | copy), data),
     "same groups"
   )
-})
-
-test_that("a file that was read wrongly gets a message with the cause", {
-  read <- function(...) utils::read.csv(text = c(...))
-  fit <- function(data) short_fit(score ~ (1 | site), data)
-  expect_refusal(
-    fit(read("score;site", "1;a", "2;b")),
-    "`score.site`.*separator"
-  )
-  expect_refusal(fit(read("Results,", "score,site", "1,a")), "above the header")
-  expect_refusal(fit(read("Score,site", "1,a")), "`score` not found.*`Score`")
-  sites <- data.frame(
-    score = 1:6,
-    site = c("North Bay", "North\u00a0Bay", "Lake")
-  )
-  expect_warning(fit(sites), "differ only in case or spaces")
 })

@@ -120,6 +120,10 @@ test_that("coda's functions accept a fit", {
     expect_no_error(coda::traceplot(fit))
     expect_no_error(coda::densplot(fit))
   })
+  fit <- short_fit(weight ~ 1, chicks, draws = 120)
+  for (name in grep("plot$", getNamespaceExports("coda"), value = TRUE)) {
+    expect_no_error(getExportedValue("coda", name)(fit))
+  }
 })
 
 test_that("fits made in a function save small, and work in a new process", {

@@ -57,6 +57,8 @@ test_that("a broken pedigree is refused by name", {
 
 test_that("levels are matched by name, whatever the form", {
   fit <- fit_with(k)
+  expect_lt(min(k), 0)
+  expect_setequal(rownames(ranef(fit)$inner), rownames(k))
   expect_same_draws(fit, fit_with(k[16:1, 16:1]))
   expect_same_draws(fit, fit_with(as.data.frame(k)))
   expect_same_draws(fit, fit_with(known_precision(solve(k[16:1, 16:1]))))
