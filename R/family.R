@@ -39,7 +39,7 @@ has_trait <- function(model, trait) trait %in% family_of(model)$traits
 #'
 #' [gibbs_glmm()] takes these as its `family`. It also takes their names, and
 #' R's and brms's own objects for them. Every likelihood is exact, and none has
-#' a hidden residual.
+#' a hidden residual. R's own `Gamma()` has another link: write `Gamma("log")`.
 #'
 #' | name | links, default first | its own columns |
 #' | --- | --- | --- |
@@ -66,7 +66,8 @@ has_trait <- function(model, trait) trait %in% family_of(model)$traits
 #' * Counts and trials are whole numbers, up to 1e12.
 #'
 #' `weights` are precisions for the Gaussian, Student and Gamma, as in [glm()].
-#' Where they are not trials, they otherwise multiply a row's log likelihood.
+#' They are the trials of a proportion, and otherwise multiply a row's log
+#' likelihood.
 #'
 #' @param name A string from the table.
 #' @param link A string, or `NULL` for the default.

@@ -39,10 +39,8 @@
 #'   formula was written.
 #' @param family A family object, function or name, such as `binomial()` or
 #'   `"negbinomial"`; see [gibbs_family()].
-#' @param prior A named list of [priors]. A name is a column, `sd_<group>`,
-#'   `cor_<group>` or a class (`b`, `sd`, `cor`), and the most specific wins.
-#'   `b` covers every coefficient but the intercept. See [priors_used()] for the
-#'   defaults.
+#' @param prior A list of [priors], named by column or class, such as
+#'   `list(b = prior_normal(0, 1))`. See [priors_used()] for the defaults.
 #' @param weights A numeric vector, looked for in `data` first. A Gaussian row
 #'   has residual variance `sigma^2 / weights[i]`; for other families, see
 #'   [gibbs_family()]. Zero drops the row. These are not survey weights.
@@ -65,7 +63,7 @@
 #'   4th, ... draw, and says so. Their means and sds always use every draw.
 #' @param init `NULL` for dispersed starts; or a named list, a list of those
 #'   with one for each chain, or a function of the chain number that gives one.
-#'   Names are as for `prior`, and what is left out is dispersed.
+#'   Names are as for [priors], and what is left out is dispersed.
 #' @inheritParams chain-arguments
 #' @return An [hgibbs_fit], which is a [coda::mcmc.list].
 #' @seealso [summary.hgibbs_fit()], [fixef.hgibbs_glmm()], [extend_chains()]

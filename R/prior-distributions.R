@@ -54,6 +54,10 @@ prior_shape <- function(shape, parameters, above = 0) {
 #' a positive parameter it is truncated at zero, or for `nu` at one, and
 #' renormalised. Priors on thresholds are renormalised for their order.
 #'
+#' A name in that list is a column of the fit, `sd_<group>`, `cor_<group>`, or a
+#' class: `b` (every coefficient but the intercept), `sd` or `cor`. The most
+#' specific wins, and `b_Intercept` covers an ordinal model's thresholds too.
+#'
 #' | prior | can be put on |
 #' | --- | --- |
 #' | `prior_normal()` | a coefficient, sd, `sigma`, `shape` or `nu` |
@@ -82,6 +86,21 @@ prior_shape <- function(shape, parameters, above = 0) {
 #'   seed = 1
 #' )
 #' priors_used(fit)
+#'
+#' # The textbook conjugate priors, which are on variances
+#' update(fit, prior = list(
+#'   sd_Chick = prior_inv_wishart(4, diag(c(100, 10))),
+#'   sigma = prior_inv_gamma(2, 100)
+#' ))
+#'
+#' # A family's own parameters
+#' gibbs_glmm(count ~ spray, InsectSprays, "zero_inflated_negbinomial",
+#'   prior = list(
+#'     b = prior_student_t(3, 0, 2), shape = prior_gamma(2, 0.1),
+#'     zi = prior_beta(1, 9)
+#'   ),
+#'   seed = 1
+#' )
 #' @name priors
 NULL
 

@@ -17,7 +17,7 @@ A list of class \code{family}, with \code{family} and \code{link}.
 \description{
 \code{\link[=gibbs_glmm]{gibbs_glmm()}} takes these as its \code{family}. It also takes their names, and
 R's and brms's own objects for them. Every likelihood is exact, and none has
-a hidden residual.
+a hidden residual. R's own \code{Gamma()} has another link: write \code{Gamma("log")}.
 }
 \details{
 \tabular{lll}{
@@ -50,7 +50,8 @@ distinct values are the categories. The limit is 100 categories.
 }
 
 \code{weights} are precisions for the Gaussian, Student and Gamma, as in \code{\link[=glm]{glm()}}.
-Where they are not trials, they otherwise multiply a row's log likelihood.
+They are the trials of a proportion, and otherwise multiply a row's log
+likelihood.
 }
 
 \examples{

@@ -39,10 +39,8 @@ formula was written.}
 \item{family}{A family object, function or name, such as \code{binomial()} or
 \code{"negbinomial"}; see \code{\link[=gibbs_family]{gibbs_family()}}.}
 
-\item{prior}{A named list of \link{priors}. A name is a column, \verb{sd_<group>},
-\verb{cor_<group>} or a class (\code{b}, \code{sd}, \code{cor}), and the most specific wins.
-\code{b} covers every coefficient but the intercept. See \code{\link[=priors_used]{priors_used()}} for the
-defaults.}
+\item{prior}{A list of \link{priors}, named by column or class, such as
+\code{list(b = prior_normal(0, 1))}. See \code{\link[=priors_used]{priors_used()}} for the defaults.}
 
 \item{weights}{A numeric vector, looked for in \code{data} first. A Gaussian row
 has residual variance \code{sigma^2 / weights[i]}; for other families, see
@@ -86,7 +84,7 @@ discards first. A sampler tunes itself in these sweeps and in no others.}
 
 \item{init}{\code{NULL} for dispersed starts; or a named list, a list of those
 with one for each chain, or a function of the chain number that gives one.
-Names are as for \code{prior}, and what is left out is dispersed.}
+Names are as for \link{priors}, and what is left out is dispersed.}
 
 \item{seed}{A whole number that fixes the draws and leaves R's generator as
 it was; or \code{NULL}, in which case \code{\link[=set.seed]{set.seed()}} fixes them.}

@@ -83,10 +83,21 @@ related
 set.seed(1)
 genes <- backsolve(chol(as.matrix(related)), rnorm(280))
 birds$size <- 10 + genes + rnorm(280)
-fit <- gibbs_glmm(size ~ (1 | id), birds[81:280, ], cov = list(id = related))
+fit <- gibbs_glmm(size ~ (1 | id), birds[81:280, ],
+  cov = list(id = related), draws = 3000, seed = 1
+)
 
 # The heritability, and two parents that were never measured
 variances <- as.matrix(fit)[, c("sd_id__Intercept", "sigma")]^2
 quantile(variances[, 1] / rowSums(variances), c(0.025, 0.5, 0.975))
 predict(fit, data.frame(id = c(1, 41)))
+
+# Years whose effects are an AR(1) series, with correlation 0.8
+lake <- data.frame(level = c(LakeHuron), year = 1875:1972)
+q <- diag(c(1, rep(1 + 0.8^2, 96), 1))
+q[abs(row(q) - col(q)) == 1] <- -0.8
+rownames(q) <- lake$year
+gibbs_glmm(level ~ (1 | year), lake,
+  cov = list(year = known_precision(q / (1 - 0.8^2))), seed = 1
+)
 }

@@ -53,7 +53,9 @@ a positive parameter it is truncated at zero, or for \code{nu} at one, and
 renormalised. Priors on thresholds are renormalised for their order.
 }
 \details{
-\tabular{ll}{
+A name in that list is a column of the fit, \verb{sd_<group>}, \verb{cor_<group>}, or a
+class: \code{b} (every coefficient but the intercept), \code{sd} or \code{cor}. The most
+specific wins, and \code{b_Intercept} covers an ordinal model's thresholds too.\tabular{ll}{
    prior \tab can be put on \cr
    \code{prior_normal()} \tab a coefficient, sd, \code{sigma}, \code{shape} or \code{nu} \cr
    \code{prior_student_t()}, \code{prior_cauchy()} \tab the same \cr
@@ -73,6 +75,21 @@ fit <- gibbs_glmm(weight ~ Time + (Time | Chick), ChickWeight,
   seed = 1
 )
 priors_used(fit)
+
+# The textbook conjugate priors, which are on variances
+update(fit, prior = list(
+  sd_Chick = prior_inv_wishart(4, diag(c(100, 10))),
+  sigma = prior_inv_gamma(2, 100)
+))
+
+# A family's own parameters
+gibbs_glmm(count ~ spray, InsectSprays, "zero_inflated_negbinomial",
+  prior = list(
+    b = prior_student_t(3, 0, 2), shape = prior_gamma(2, 0.1),
+    zi = prior_beta(1, 9)
+  ),
+  seed = 1
+)
 }
 \seealso{
 \code{\link[=priors_used]{priors_used()}}, which describes the defaults.
