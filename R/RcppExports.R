@@ -105,12 +105,16 @@ set_dimnames <- function(x, names) {
     invisible(.Call(`_hgibbs_set_dimnames`, x, names))
 }
 
-predict_draws <- function(spec) {
-    .Call(`_hgibbs_predict_draws`, spec)
+predict_draws <- function(spec, places) {
+    .Call(`_hgibbs_predict_draws`, spec, places)
 }
 
 predict_summaries <- function(spec, quantiles) {
     .Call(`_hgibbs_predict_summaries`, spec, quantiles)
+}
+
+predict_left_out <- function(spec, chains, efficiency) {
+    .Call(`_hgibbs_predict_left_out`, spec, chains, efficiency)
 }
 
 predict_sums <- function(spec, stratum, weight) {

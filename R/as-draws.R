@@ -23,18 +23,20 @@ NULL
 to_draws_array <- function(x, ...) {
   refuse_dots(...)
   record <- fit_record(x)
-  chains <- if (inherits(x, "hgibbs_gibbs")) {
-    whole_blocks(x, record$model$keep)
+  draws <- if (inherits(x, "hgibbs_gibbs")) {
+    draws_matrix(whole_blocks(x, record$model$keep))
   } else {
-    as.mcmc.list(x, effects = length(record$effects$draws) > 0)
+    draws_matrix(x)
   }
-  first <- chains[[1]]
-  stacked <- array(
-    unlist(chains, use.names = FALSE),
-    c(dim(first), length(chains)),
-    list(NULL, colnames(first), NULL)
-  )
-  posterior::as_draws_array(aperm(stacked, c(1, 3, 2)))
+  names <- colnames(draws)
+  if (inherits(x, "hgibbs_glmm") && length(record$effects$draws) > 0) {
+    names <- c(names, effect_names(record$model))
+    stored <- draws[effect_rows(x), , drop = FALSE]
+    draws <- cbind(stored, t(record$effects$values))
+  }
+  dim(draws) <- c(nrow(draws) / length(x), length(x), length(names))
+  dimnames(draws) <- list(NULL, NULL, names)
+  posterior::as_draws_array(draws)
 }
 
 to_draws_df <- function(x, ...) posterior::as_draws_df(to_draws_array(x, ...))

@@ -52,7 +52,6 @@ ranef.hgibbs_glmm <- function(
   condVar = TRUE, # nolint: object_name_linter.
   ...
 ) {
-  # nolint
   refuse_dots(...)
   record <- fit_record(object)
   if (!check_flag(summary, "summary")) {
@@ -173,15 +172,12 @@ add_coefficients <- function(effects, fixed) {
   own <- make.unique(dimnames(effects)[[3]])
   shared <- make.unique(as.character(colnames(fixed)))
   labels <- union(shared, own)
-  sums <- array(
-    0,
-    c(dim(effects)[1:2], length(labels)),
-    c(dimnames(effects)[1:2], list(labels))
-  )
-  sums[, , match(own, labels)] <- effects
-  for (j in seq_along(shared)) {
-    sums[, , j] <- sums[, , j] + fixed[, j]
-  }
+  padded <- cbind(unname(fixed), matrix(0, nrow(fixed), length(own)))
+  sums <- padded[, rep(seq_along(labels), each = ncol(effects)), drop = FALSE]
+  dim(sums) <- c(dim(effects)[1:2], length(labels))
+  dimnames(sums) <- c(dimnames(effects)[1:2], list(labels))
+  places <- match(own, labels)
+  sums[, , places] <- sums[, , places, drop = FALSE] + effects
   sums
 }
 

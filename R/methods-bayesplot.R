@@ -17,7 +17,9 @@ check_with_bayesplot <- function(
   types <- sub("^ppc_", "", bayesplot::available_ppc())
   type <- check_choice(type, "type", types[!startsWith(types, "loo_")])
   pick <- function(count) {
-    choose_draws(count, ndraws %||% min(count, replicates_for(type)), NULL)
+    # bayesplot makes a data frame with a row for every value.
+    most <- min(count, replicates_for(type), max(20, 2e6 %/% nobs(object)))
+    choose_draws(count, ndraws %||% most, NULL)
   }
   replicates <- with_seed(
     seed,

@@ -4,53 +4,117 @@
 #' S3method(loo::waic, hgibbs_glmm, widely_applicable)
 NULL
 
-leave_one_out <- function(x, ..., r_eff = relative_efficiency(x)) {
-  row_by_row(loo::loo, x, ..., r_eff = r_eff)
+leave_one_out <- function(
+  x,
+  ...,
+  r_eff = NULL,
+  cores = getOption("mc.cores", 2L)
+) {
+  prediction <- log_densities(x, cores)
+  found <- left_out(prediction, length(x), check_efficiency(r_eff, nobs(x)))
+  if (...length() > 0) {
+    draws <- unname(prediction_draws(prediction))
+    return(loo::loo(draws, ..., r_eff = found$r_eff, cores = cores))
+  }
+  pointwise <- cbind(
+    elpd_loo = found$elpd,
+    mcse_elpd_loo = found$mcse,
+    p_loo = found$lpd - found$elpd,
+    looic = -2 * found$elpd,
+    influence_pareto_k = found$pareto_k
+  )
+  warn_of_rows(
+    found$pareto_k > min(1 - 1 / log10(nrow(prediction$columns)), 0.7),
+    "The Pareto k is too high to trust the estimate in ",
+    "; see loo::pareto_k_table()."
+  )
+  new_criterion(
+    pointwise,
+    c("elpd_loo", "p_loo", "looic"),
+    prediction,
+    c("psis_loo", "importance_sampling_loo"),
+    diagnostics = found[c("pareto_k", "n_eff", "r_eff")],
+    psis_object = NULL
+  )
 }
 
-widely_applicable <- function(x, ...) row_by_row(loo::waic, x, ...)
+widely_applicable <- function(x, ..., cores = getOption("mc.cores", 2L)) {
+  refuse_dots(...)
+  prediction <- log_densities(x, cores)
+  found <- left_out(prediction, length(x), NULL)
+  elpd <- found$lpd - found$variance
+  pointwise <- cbind(
+    elpd_waic = elpd,
+    p_waic = found$variance,
+    waic = -2 * elpd
+  )
+  warn_of_rows(found$variance > 0.4, "p_waic is above 0.4 in ", "; use loo().")
+  new_criterion(pointwise, colnames(pointwise), prediction, "waic")
+}
 
-#' Call one of loo's functions, which asks for the rows' log densities in turn
-#' @noRd
-row_by_row <- function(criterion, fit, ...) {
+log_densities <- function(fit, cores) {
   if (glmm_model(fit)$prior_only) {
     refuse(
       "The fit ignored the data (`prior_only`), so no row can be left out."
     )
   }
-  prediction <- new_prediction(fit, type = "log_lik")
-  chunks <- draw_chunks(prediction)
-  chunk_of <- rep(seq_along(chunks), lengths(chunks))
-  held <- 0
-  values <- NULL
-  log_density <- function(data_i, draws, ...) {
-    row <- c(data_i)
-    if (chunk_of[row] != held) {
-      held <<- chunk_of[row]
-      values <<- chunk_draws(prediction, chunks[[held]])
-    }
-    values[, row - chunks[[held]][1] + 1]
-  }
-  rows <- matrix(seq_along(chunk_of))
-  criterion(log_density, ..., data = rows, draws = prediction$columns)
+  new_prediction(fit, type = "log_lik", cores = cores)
 }
 
-#' For each row, the effective share of its likelihood's draws
-#'
-#' It is the bulk figure, which ranks make the same for the log likelihood.
+#' `r_eff` for each row; `NaN` where it is to be estimated
 #' @noRd
-relative_efficiency <- function(fit) {
-  prediction <- new_prediction(fit, type = "log_lik")
-  count <- nrow(prediction$columns)
-  chains <- split(
-    seq_len(count),
-    rep(seq_along(fit), each = count / length(fit))
-  )
-  shares <- lapply(draw_chunks(prediction), function(chunk) {
-    values <- chunk_draws(prediction, chunk)
-    pieces <- lapply(chains, function(own) values[own, , drop = FALSE])
-    diagnose_columns(pieces, prediction$cores)[, 2] / count
+check_efficiency <- function(r_eff, rows) {
+  if (is.null(r_eff)) {
+    return(rep(NaN, rows))
+  }
+  if (identical(r_eff, NA)) {
+    r_eff <- 1 # as in loo
+  }
+  positive <- is.numeric(r_eff) && all(is.finite(r_eff) & r_eff > 0)
+  if (!positive || !length(r_eff) %in% c(1, rows)) {
+    refuse("`r_eff` must be a number above zero, or one for each row.")
+  }
+  rep_len(r_eff, rows)
+}
+
+#' A list of the statistics of src/predict/leave_out.h
+#' @param r_eff A value of `check_efficiency()`; or `NULL` for the first two.
+#' @noRd
+left_out <- function(prediction, chains, r_eff) {
+  names <- c("lpd", "variance")
+  if (!is.null(r_eff)) {
+    names <- c(names, "r_eff", "elpd", "mcse", "pareto_k", "n_eff")
+  }
+  found <- prediction_statistics(prediction, length(names), \(spec, own) {
+    predict_left_out(spec, chains, as.double(r_eff[own]))
   })
-  shares <- unlist(shares)
-  replace(shares, is.na(shares), 1)
+  frame <- prediction$rows$frame
+  refuse_rows(is.na(found[, 1]), frame, 1, "has no finite log density")
+  lapply(stats::setNames(seq_along(names), names), function(j) found[, j])
+}
+
+warn_of_rows <- function(flagged, before, after) {
+  if (any(flagged, na.rm = TRUE)) {
+    warn(before, count_of(sum(flagged, na.rm = TRUE), "row"), after)
+  }
+}
+
+#' An object of the loo package
+#' @param summed A character vector: the columns of `pointwise` to add up.
+#' @param ... Its other elements.
+#' @noRd
+new_criterion <- function(pointwise, summed, prediction, class, ...) {
+  rows <- pointwise[, summed, drop = FALSE]
+  estimates <- cbind(
+    Estimate = colSums(rows),
+    SE = sqrt(nrow(rows)) * apply(rows, 2, stats::sd)
+  )
+  structure(
+    c(
+      list(estimates = estimates, pointwise = pointwise, ...),
+      stats::setNames(as.list(estimates), c(summed, paste0("se_", summed)))
+    ),
+    dims = c(nrow(prediction$columns), nrow(rows)),
+    class = c(class, "loo")
+  )
 }

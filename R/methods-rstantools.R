@@ -34,8 +34,10 @@
 #'
 #' @section Model comparison:
 #' `loo()` and `waic()` leave out one row at a time, so they measure prediction
-#' for new rows of the fitted groups. They never hold draws x rows, and pass
-#' their other arguments to the loo package.
+#' for new rows of the fitted groups. They give the loo package's objects and
+#' estimates, on `cores` threads, and never hold draws x rows. `r_eff` is
+#' estimated from the chains unless it is given. Any other argument of `loo()`,
+#' such as `save_psis`, sends the whole matrix to the loo package.
 #'
 #' @section Checks:
 #' `pp_check(fit, type, ndraws)` calls bayesplot's `ppc_<type>()`: by default
@@ -83,11 +85,8 @@ draw_expectations <- function(object, ...) row_draws(object, "response", ...)
 draw_log_densities <- function(object, ...) row_draws(object, "log_lik", ...)
 
 draw_predictors <- function(object, transform = FALSE, ...) {
-  draws <- row_draws(object, "link", ...)
-  if (check_flag(transform, "transform")) {
-    draws[] <- family(object)$linkinv(draws)
-  }
-  draws
+  type <- if (check_flag(transform, "transform")) "inverse_link" else "link"
+  row_draws(object, type, ...)
 }
 
 column_intervals <- function(object, prob = 0.9, ...) {
@@ -172,21 +171,19 @@ draw_r_squared <- function(
   re.form = NULL # nolint: object_name_linter.
 ) {
   refuse_dots(...)
-  prediction <- new_prediction(object, re_form = re.form)
-  model <- prediction$model
-  y <- observed_means(model)
+  prediction <- new_prediction(object, type = "residual", re_form = re.form)
+  y <- prediction$rows$response$y
   # A row without trials has no proportion.
-  w <- (model_response(model)$multiplier %||% 1) * !is.nan(y)
+  w <- (model_response(prediction$model)$multiplier %||% 1) * !is.nan(y)
   centre <- stats::weighted.mean(y, w)
-  y <- replace(y - centre, w == 0, 0)
-  sums <- 0
-  for (chunk in draw_chunks(prediction)) {
-    fitted <- expected_score(chunk_draws(prediction, chunk), model) - centre
-    own <- w[chunk]
-    sums <- sums +
-      cbind(fitted %*% cbind(own, own * y[chunk]), fitted^2 %*% own)
+  prediction$rows$response$y[w == 0] <- centre
+  prediction$type <- "squares"
+  means <- 0
+  for (chunk in row_chunks(length(y), prediction_width(prediction))) {
+    spec <- c(prediction_spec(prediction, chunk), centre = centre)
+    means <- means + predict_sums(spec, 0L * chunk, w[chunk] / sum(w))
   }
-  explained <- sums[, 3] - sums[, 1]^2 / sum(w)
-  residual <- sum(w * y^2) - 2 * sums[, 2] + explained
-  explained / (explained + residual)
+  # The fitted values' mean is as far from the centre as the residuals' from 0.
+  explained <- means[, 1, 3] - means[, 1, 1]^2
+  explained / (explained + means[, 1, 2] - means[, 1, 1]^2)
 }

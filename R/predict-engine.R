@@ -3,7 +3,8 @@
 
 #' Describe a prediction
 #' @param fit A fit from `gibbs_glmm()`.
-#' @param type A string: "link", "response", "prediction" or "log_lik".
+#' @param type A string: "link", "inverse_link", "response", "prediction" or
+#'   "log_lik"; or, for the fitted rows, "residual".
 #' @param pick A function of the count of usable draws that says which to use.
 #' @param terms A list from `chosen_terms()`. A term with no `levels` draws new
 #'   effects for every row's level.
@@ -99,7 +100,8 @@ prediction_spec <- function(prediction, which = NULL) {
   part <- function(name) Filter(length, lapply(terms, `[[`, name))
   slopes <- linear_coefficients(model)
   list(
-    type = if (layer_count(prediction) > 1) "categories" else prediction$type,
+    type = prediction$type,
+    ordinal = !is.null(model[["categories"]]),
     cores = prediction$cores,
     most_lanes = most_lanes(),
     offset = frame_offset(frame) + numeric(nrow(frame)),
@@ -109,11 +111,22 @@ prediction_spec <- function(prediction, which = NULL) {
     new_terms = part("new"),
     effects = prediction$effects,
     effect_draw = prediction$effect_draw - 1L,
-    family = model$family,
+    family = if (prediction$type == "inverse_link") {
+      plain_family(model$family$link)
+    } else {
+      model$family
+    },
     parameters = t(prediction$columns[, own_parameters(model), drop = FALSE]),
     response = response,
     seed = if (prediction$type == "prediction") new_key() else c(0, 0)
   )
+}
+
+#' A family whose mean is just the inverse of this link
+#' @noRd
+plain_family <- function(link) {
+  name <- switch(link, identity = "gaussian", log = "poisson", "binomial")
+  list(family = name, link = link)
 }
 
 #' A term's part for the rows of `fitted` levels, and its part for `new` ones
@@ -161,7 +174,24 @@ prediction_draws <- function(prediction) {
   if (shape[2] == 0) {
     return(label_draws(array(0, shape), rows, layers))
   }
-  label_draws(predict_draws(prediction_spec(prediction)), rows, layers)
+  order <- working_order(prediction)
+  draws <- predict_draws(prediction_spec(prediction, order), order - 1L)
+  label_draws(draws, rows, layers)
+}
+
+#' The order in which to work through a prediction's rows
+#'
+#' All the draws of all the effects overflow the cache, so rows that share
+#' levels go together.
+#' @noRd
+working_order <- function(prediction) {
+  count <- nrow(prediction$rows$frame)
+  factors <- unique(vapply(prediction$terms, `[[`, 1, "factor"))
+  if (length(factors) == 0 || count < 1000 || nrow(prediction$columns) < 100) {
+    return(seq_len(count))
+  }
+  levels <- unname(prediction$rows$levels[factors])
+  do.call(order, levels[order(-vapply(levels, max, 1))])
 }
 
 draws_shape <- function(prediction, rows) {
@@ -201,39 +231,28 @@ label_draws <- function(draws, rows, layers) {
 padding <- function(complete) replace(cumsum(complete), !complete, NA)
 
 #' Statistics of every row and layer, with `NA` for incomplete rows
-#' @param probabilities A numeric vector: the quantiles to find.
-#' @return A matrix with a row for each row and layer, the rows fastest, and
-#'   columns for the mean, the sd and each quantile.
+#' @param count A whole number: how many statistics.
+#' @param compute A function of a `prediction_spec()` and the positions of its
+#'   rows, which gives their statistics.
+#' @return A matrix with a row for each row and layer, the rows fastest.
 #' @noRd
-prediction_statistics <- function(prediction, probabilities = numeric()) {
+prediction_statistics <- function(prediction, count, compute) {
   complete <- prediction$rows$complete
   layers <- layer_count(prediction)
-  width <- 2 + length(probabilities)
-  found <- matrix(NA_real_, length(complete), layers * width)
+  found <- matrix(NA_real_, length(complete), layers * count)
   places <- which(complete)
+  order <- working_order(prediction)
   for (chunk in row_chunks(length(places), prediction_width(prediction))) {
-    spec <- prediction_spec(prediction, chunk)
-    found[places[chunk], ] <- predict_summaries(spec, probabilities)
+    own <- order[chunk]
+    found[places[own], ] <- compute(prediction_spec(prediction, own), own)
   }
-  `dim<-`(found, c(length(complete) * layers, width))
+  `dim<-`(found, c(length(complete) * layers, count))
 }
 
-#' Runs of rows whose draws are small enough to hold
+#' The same, where they are the mean, the sd and some quantiles
 #' @noRd
-draw_chunks <- function(prediction) {
-  per_row <- nrow(prediction$columns) * layer_count(prediction)
-  row_chunks(
-    nrow(prediction$rows$frame),
-    per_row + prediction_width(prediction)
-  )
-}
-
-#' The draws of some complete rows: draws x rows, or draws x rows x categories
-#' @noRd
-chunk_draws <- function(prediction, chunk) {
-  label_draws(
-    predict_draws(prediction_spec(prediction, chunk)),
-    list(complete = TRUE, names = chunk),
-    layer_labels(prediction)
-  )
+prediction_summaries <- function(prediction, probabilities = numeric()) {
+  prediction_statistics(prediction, 2 + length(probabilities), \(spec, own) {
+    predict_summaries(spec, probabilities)
+  })
 }

@@ -88,6 +88,9 @@ new_trials <- function(model, newdata) {
 #' @param fitted `TRUE` if it is the fitted frame.
 #' @noRd
 prediction_response <- function(model, frame, type, fitted) {
+  if (type == "residual") {
+    return(list(y = unname(observed_means(model))))
+  }
   if (!type %in% c("prediction", "log_lik") || nrow(frame) == 0) {
     return(list())
   }

@@ -89,7 +89,7 @@ predict.hgibbs_glmm <- function(
 }
 
 summarise_prediction <- function(prediction, limits) {
-  table <- summary_table(prediction_statistics(prediction, limits))
+  table <- summary_table(prediction_summaries(prediction, limits))
   names <- prediction$rows$names
   layers <- layer_labels(prediction)
   if (is.null(layers)) {
@@ -128,7 +128,26 @@ by_category <- function(rows, categories) {
 #' @export
 fitted.hgibbs_glmm <- function(object, summary = TRUE, ...) {
   refuse_dots(...)
-  prediction <- new_prediction(object)
+  prediction <- padded_prediction(object, "response")
+  if (!check_flag(summary, "summary")) {
+    return(prediction_draws(prediction))
+  }
+  if (prediction$model$family$link == "identity") {
+    prediction <- at_mean_draw(prediction)
+  }
+  means <- prediction_summaries(prediction)[, 1]
+  names <- prediction$rows$names
+  layers <- layer_labels(prediction)
+  if (is.null(layers)) {
+    return(stats::setNames(means, names))
+  }
+  matrix(means, length(names), dimnames = list(names, layers))
+}
+
+#' A prediction for the fitted rows, and for any that `na.exclude` dropped
+#' @noRd
+padded_prediction <- function(fit, type) {
+  prediction <- new_prediction(fit, type = type)
   frame <- prediction$rows$frame
   places <- stats::naresid(
     attr(frame, "na.action"),
@@ -136,18 +155,7 @@ fitted.hgibbs_glmm <- function(object, summary = TRUE, ...) {
   )
   prediction$rows$complete <- !is.na(places)
   prediction$rows$names <- names(places)
-  if (!check_flag(summary, "summary")) {
-    return(prediction_draws(prediction))
-  }
-  if (prediction$model$family$link == "identity") {
-    prediction <- at_mean_draw(prediction)
-  }
-  means <- prediction_statistics(prediction)[, 1]
-  layers <- layer_labels(prediction)
-  if (is.null(layers)) {
-    return(stats::setNames(means, names(places)))
-  }
-  matrix(means, length(places), dimnames = list(names(places), layers))
+  prediction
 }
 
 # The mean of a linear prediction is the prediction of the mean.
@@ -171,10 +179,12 @@ residuals.hgibbs_glmm <- function(
 ) {
   refuse_dots(...)
   check_choice(type, "type", "response")
+  if (!check_flag(summary, "summary")) {
+    return(prediction_draws(padded_prediction(object, "residual")))
+  }
   model <- glmm_model(object)
   y <- stats::naresid(attr(model$frame, "na.action"), observed_means(model))
-  expected <- expected_score(fitted(object, summary), model)
-  if (summary) y - expected else rep(y, each = nrow(expected)) - expected
+  y - expected_score(fitted(object), model)
 }
 
 #' Expected responses as they are; or from an array whose last dimension is an

@@ -41,8 +41,10 @@ sum of that and the variance of the \link[=residuals.hgibbs_glmm]{residuals}.
 \section{Model comparison}{
 
 \code{loo()} and \code{waic()} leave out one row at a time, so they measure prediction
-for new rows of the fitted groups. They never hold draws x rows, and pass
-their other arguments to the loo package.
+for new rows of the fitted groups. They give the loo package's objects and
+estimates, on \code{cores} threads, and never hold draws x rows. \code{r_eff} is
+estimated from the chains unless it is given. Any other argument of \code{loo()},
+such as \code{save_psis}, sends the whole matrix to the loo package.
 }
 
 \section{Checks}{

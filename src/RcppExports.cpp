@@ -330,12 +330,13 @@ BEGIN_RCPP
 END_RCPP
 }
 // predict_draws
-Rcpp::NumericVector predict_draws(const Rcpp::List& spec);
-RcppExport SEXP _hgibbs_predict_draws(SEXP specSEXP) {
+Rcpp::NumericVector predict_draws(const Rcpp::List& spec, const std::vector<int>& places);
+RcppExport SEXP _hgibbs_predict_draws(SEXP specSEXP, SEXP placesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
-    rcpp_result_gen = Rcpp::wrap(predict_draws(spec));
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type places(placesSEXP);
+    rcpp_result_gen = Rcpp::wrap(predict_draws(spec, places));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -347,6 +348,18 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
     Rcpp::traits::input_parameter< const std::vector<double>& >::type quantiles(quantilesSEXP);
     rcpp_result_gen = Rcpp::wrap(predict_summaries(spec, quantiles));
+    return rcpp_result_gen;
+END_RCPP
+}
+// predict_left_out
+Rcpp::NumericVector predict_left_out(const Rcpp::List& spec, int chains, const std::vector<double>& efficiency);
+RcppExport SEXP _hgibbs_predict_left_out(SEXP specSEXP, SEXP chainsSEXP, SEXP efficiencySEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
+    Rcpp::traits::input_parameter< int >::type chains(chainsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type efficiency(efficiencySEXP);
+    rcpp_result_gen = Rcpp::wrap(predict_left_out(spec, chains, efficiency));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -437,8 +450,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_hgibbs_centred_root", (DL_FUNC) &_hgibbs_centred_root, 2},
     {"_hgibbs_tall_product", (DL_FUNC) &_hgibbs_tall_product, 2},
     {"_hgibbs_set_dimnames", (DL_FUNC) &_hgibbs_set_dimnames, 2},
-    {"_hgibbs_predict_draws", (DL_FUNC) &_hgibbs_predict_draws, 1},
+    {"_hgibbs_predict_draws", (DL_FUNC) &_hgibbs_predict_draws, 2},
     {"_hgibbs_predict_summaries", (DL_FUNC) &_hgibbs_predict_summaries, 2},
+    {"_hgibbs_predict_left_out", (DL_FUNC) &_hgibbs_predict_left_out, 3},
     {"_hgibbs_predict_sums", (DL_FUNC) &_hgibbs_predict_sums, 3},
     {"_hgibbs_summarise_columns", (DL_FUNC) &_hgibbs_summarise_columns, 2},
     {"_hgibbs_pedigree_variances", (DL_FUNC) &_hgibbs_pedigree_variances, 2},

@@ -3,6 +3,7 @@
 #include "bind_family.h"
 #include "chain/memory.h"
 #include "chain/threads.h"
+#include "predict/leave_out.h"
 #include "predict/quantities.h"
 #include "predict/summary.h"
 #include "simd/dispatch.h"
@@ -68,10 +69,16 @@ predict::Quantity read_quantity(const List& spec,
                                 const predict::Regression& regression) {
   const auto type = as<std::string>(spec["type"]);
   if (type == "link") return predict::linear_predictor(regression);
-  if (type == "response") return predict::expected_response(regression);
-  if (type == "categories") return predict::category_probabilities(regression);
+  if (type == "inverse_link") return predict::expected_response(regression);
   if (type == "prediction") return predict::new_response(regression);
-  return predict::log_density(regression);
+  if (type == "log_lik") return predict::log_density(regression);
+  auto expected = as<bool>(spec["ordinal"])
+                      ? predict::category_probabilities(regression)
+                      : predict::expected_response(regression);
+  if (type == "response") return expected;
+  auto residual = predict::residual(regression, expected);
+  if (type == "residual") return residual;
+  return predict::with_squares(regression, residual, spec["centre"]);
 }
 
 // Its values are not set.
@@ -96,11 +103,25 @@ void in_rounds(const predict::Quantity& quantity, Index cores,
   }
 }
 
+// A rows x layers x statistics array.
+Rcpp::NumericVector row_statistics(const List& spec, Index count,
+                                   const predict::Statistics& statistics) {
+  const predict::Regression regression = read_regression(spec);
+  const predict::Quantity quantity = read_quantity(spec, regression);
+  auto result = new_array(quantity.rows, quantity.layers, count);
+  in_rounds(quantity, spec["cores"], [&](predict::Range rows) {
+    predict::write_statistics(quantity, rows, statistics, result.begin());
+  });
+  return result;
+}
+
 }  // namespace
 
-// A draws x rows matrix, or a draws x rows x categories array.
+// A draws x rows matrix, or a draws x rows x categories array. `places` says
+// where each row goes, from zero.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector predict_draws(const Rcpp::List& spec) {
+Rcpp::NumericVector predict_draws(const Rcpp::List& spec,
+                                  const std::vector<int>& places) {
   const predict::Regression regression = read_regression(spec);
   const predict::Quantity quantity = read_quantity(spec, regression);
   auto result = new_array(quantity.draws, quantity.rows, quantity.layers);
@@ -108,23 +129,31 @@ Rcpp::NumericVector predict_draws(const Rcpp::List& spec) {
     result.attr("dim") = std::vector<Index>{quantity.draws, quantity.rows};
   }
   in_rounds(quantity, spec["cores"], [&](predict::Range rows) {
-    predict::write_draws(quantity, rows, result.begin());
+    predict::write_draws(quantity, rows, places.data(), result.begin());
   });
   return result;
 }
 
-// A rows x layers x statistics array: the mean, the sd and each quantile.
+// For each row and layer: the mean, the sd and each quantile.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector predict_summaries(const Rcpp::List& spec,
                                       const std::vector<double>& quantiles) {
-  const predict::Regression regression = read_regression(spec);
-  const predict::Quantity quantity = read_quantity(spec, regression);
-  auto result =
-      new_array(quantity.rows, quantity.layers, 2 + hgibbs::length(quantiles));
-  in_rounds(quantity, spec["cores"], [&](predict::Range rows) {
-    predict::write_summaries(quantity, rows, quantiles, result.begin());
-  });
-  return result;
+  return row_statistics(
+      spec, 2 + hgibbs::length(quantiles),
+      predict::Summariser(Rf_ncols(spec["coefficients"]), quantiles));
+}
+
+// For each row, the statistics of predict/leave_out.h. `efficiency` may be
+// empty.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector predict_left_out(const Rcpp::List& spec, int chains,
+                                     const std::vector<double>& efficiency) {
+  const bool smooths = !efficiency.empty();
+  return row_statistics(
+      spec, predict::LeaveOut::count(smooths),
+      predict::LeaveOut(hgibbs::simd::widest_kernels(spec["most_lanes"]),
+                        Rf_ncols(spec["coefficients"]), chains,
+                        smooths ? efficiency.data() : nullptr));
 }
 
 // Weighted sums over rows: a draws x strata x layers array. `stratum` rises
@@ -156,8 +185,7 @@ Rcpp::NumericMatrix summarise_columns(const Rcpp::NumericVector& draws,
                              static_cast<int>(2 + quantiles.size()));
   predict::Summariser summariser(count, quantiles);
   for (Index j = 0; j < columns; ++j) {
-    summariser.summarise(draws.begin() + j * count, result.begin() + j,
-                         columns);
+    summariser(j, draws.begin() + j * count, result.begin() + j, columns);
   }
   return result;
 }

@@ -5,7 +5,6 @@
 
 #include "chain/threads.h"
 #include "pair.h"
-#include "predict/summary.h"
 
 namespace hgibbs::predict {
 namespace {
@@ -20,9 +19,9 @@ void share_tiles(Range rows, const Work& work) {
   });
 }
 
-// Writes each row's draws together; its layers lie `layer_stride` apart.
-void write_tile(const Quantity& quantity, Range rows, Index layer_stride,
-                double* out) {
+// Writes each row's draws together, at start(row, layer).
+template <class Start>
+void write_tile(const Quantity& quantity, Range rows, const Start& start) {
   // The spare line keeps a row's draws from competing for one set of the cache.
   const Index per_draw = rows.size() * quantity.layers + 8;
   Values tile(per_draw * kTileDraws);
@@ -33,8 +32,9 @@ void write_tile(const Quantity& quantity, Range rows, Index layer_stride,
     }
     const double* from = tile.data();
     for (Index layer = 0; layer < quantity.layers; ++layer) {
-      for (Index i = 0; i < rows.size(); ++i, ++from) {
-        double* to = out + layer * layer_stride + i * quantity.draws + first;
+      for (Index i = rows.first; i < rows.end; ++i, ++from) {
+        double* to = start(i, layer) + first;
+#pragma GCC unroll 8
         for (Index s = 0; s < draws; ++s) to[s] = from[s * per_draw];
       }
     }
@@ -83,26 +83,29 @@ void add_tile(const Quantity& quantity, Range rows, Range draws,
 
 }  // namespace
 
-void write_draws(const Quantity& quantity, Range rows, double* out) {
+void write_draws(const Quantity& quantity, Range rows, const int* places,
+                 double* out) {
   share_tiles(rows, [&](Range tile) {
-    write_tile(quantity, tile, quantity.rows * quantity.draws,
-               out + tile.first * quantity.draws);
+    write_tile(quantity, tile, [&](Index i, Index layer) {
+      return out + (layer * quantity.rows + places[i]) * quantity.draws;
+    });
   });
 }
 
-void write_summaries(const Quantity& quantity, Range rows,
-                     const Values& probabilities, double* out) {
+void write_statistics(const Quantity& quantity, Range rows,
+                      const Statistics& statistics, double* out) {
   share_tiles(rows, [&](Range tile) {
-    const Index layer_size = tile.size() * quantity.draws;
     const std::unique_ptr<double[]> draws(  // a vector would be zeroed
-        new double[layer_size * quantity.layers]);
-    write_tile(quantity, tile, layer_size, draws.get());
-    Summariser summariser(quantity.draws, probabilities);
-    const double* from = draws.get();
+        new double[tile.size() * quantity.draws * quantity.layers]);
+    const auto start = [&](Index i, Index layer) {
+      return &draws[(layer * tile.size() + i - tile.first) * quantity.draws];
+    };
+    write_tile(quantity, tile, start);
+    const Statistics own = statistics;  // NOLINT(*-copy-initialization)
     for (Index layer = 0; layer < quantity.layers; ++layer) {
-      for (Index i = tile.first; i < tile.end; ++i, from += quantity.draws) {
-        summariser.summarise(from, out + layer * quantity.rows + i,
-                             quantity.layers * quantity.rows);
+      for (Index i = tile.first; i < tile.end; ++i) {
+        own(i, start(i, layer), out + layer * quantity.rows + i,
+            quantity.layers * quantity.rows);
       }
     }
   });

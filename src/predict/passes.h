@@ -22,12 +22,19 @@ struct Quantity {
   std::function<void(Range rows, Index draw, double* out)> evaluate;
 };
 
-// Fills these rows of a draws x rows x layers array.
-void write_draws(const Quantity& quantity, Range rows, double* out);
+// Fills these rows of a draws x rows x layers array, in which row i has the
+// place places[i].
+void write_draws(const Quantity& quantity, Range rows, const int* places,
+                 double* out);
 
-// Fills these rows of a rows x layers x statistics array; see Summariser.
-void write_summaries(const Quantity& quantity, Range rows,
-                     const Values& probabilities, double* out);
+// Writes some statistics of one row's draws, `stride` apart. Each job calls a
+// copy of its own, which may hold scratch space.
+using Statistics = std::function<void(Index row, const double* draws,
+                                      double* out, Index stride)>;
+
+// Fills these rows of a rows x layers x statistics array.
+void write_statistics(const Quantity& quantity, Range rows,
+                      const Statistics& statistics, double* out);
 
 struct Strata {
   Index count;

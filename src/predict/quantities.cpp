@@ -65,6 +65,38 @@ Quantity new_response(const Regression& r) {
       });
 }
 
+Quantity residual(const Regression& r, const Quantity& expected) {
+  return {expected.rows, expected.draws, 1,
+          [&r, expected](Range rows, Index draw, double* out) {
+            const Index count = rows.size();
+            Values layers(expected.layers > 1 ? expected.layers * count : 0);
+            double* values = layers.empty() ? out : layers.data();
+            expected.evaluate(rows, draw, values);
+            const double* y = r.response.y + rows.first;
+            for (Index i = 0; i < count; ++i) out[i] = y[i] - values[i];
+            for (Index k = 1; k < expected.layers; ++k) {
+              const auto score = static_cast<double>(k + 1);
+              values += count;
+              for (Index i = 0; i < count; ++i) out[i] -= score * values[i];
+            }
+          }};
+}
+
+Quantity with_squares(const Regression& r, const Quantity& residual,
+                      double centre) {
+  return {residual.rows, residual.draws, 3,
+          [&r, residual, centre](Range rows, Index draw, double* out) {
+            const Index count = rows.size();
+            residual.evaluate(rows, draw, out);
+            const double* y = r.response.y + rows.first;
+            for (Index i = 0; i < count; ++i) {
+              const double error = out[i];
+              out[count + i] = square(error);
+              out[2 * count + i] = square(y[i] - centre - error);
+            }
+          }};
+}
+
 // Where the parameters shift a row's constant whatever its response, the
 // constants are found once, and each draw finds only its shifts.
 Quantity log_density(const Regression& r) {

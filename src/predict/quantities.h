@@ -26,6 +26,12 @@ Quantity expected_response(const Regression& regression);
 Quantity category_probabilities(const Regression& regression);
 Quantity new_response(const Regression& regression);
 Quantity log_density(const Regression& regression);
+// The response less `expected`. Categories count as their numbers.
+Quantity residual(const Regression& regression, const Quantity& expected);
+// Three layers: a residual, its square, and the square of the fitted value's
+// distance from `centre`.
+Quantity with_squares(const Regression& regression, const Quantity& residual,
+                      double centre);
 
 }  // namespace hgibbs::predict
 

@@ -4,44 +4,98 @@
 #include <cmath>
 #include <utility>
 
-#include "pair.h"
-
 namespace hgibbs::predict {
 namespace {
 
-// The sum of f(x - centre).
-template <class Function>
-double sum_about(const double* x, Index count, double centre, Function f) {
-  Pair even{};
-  Pair odd{};
-  Index i = 0;
-  for (; i + 4 <= count; i += 4) {
-    even += f(pair_at(x + i) - centre);
-    odd += f(pair_at(x + i + 2) - centre);
+// Moves the values that pass the test to the front, with no branch, and gives
+// their end.
+template <class Test>
+double* move_first(double* first, const double* last, Test test) {
+  for (double* next = first; next < last; ++next) {
+    const double value = *next;
+    *next = *first;
+    *first = value;
+    first += static_cast<Index>(test(value));
   }
-  double total = (even[0] + odd[0]) + (even[1] + odd[1]);
-  for (; i < count; ++i) total += f(x[i] - centre);
-  return total;
+  return first;
+}
+
+// As std::nth_element, which takes thrice as long for its branches. It takes
+// over if the pivots are unlucky.
+void place_nth(double* first, double* nth, double* last) {
+  for (int round = 0; round < 32 && last - first > 3; ++round) {
+    const auto [low, high] = std::minmax(*first, last[-1]);
+    const double pivot = std::min(std::max(low, *nth), high);
+    double* below =
+        move_first(first, last, [=](double x) { return x < pivot; });
+    if (nth < below) {
+      last = below;
+    } else if (below > first) {
+      first = below;
+    } else {
+      first = move_first(first, last, [=](double x) { return x <= pivot; });
+      if (nth < first) return;
+    }
+  }
+  std::nth_element(first, nth, last);
 }
 
 }  // namespace
 
-Summariser::Summariser(Index draws, Values probabilities)
-    : draws_(draws),
-      probabilities_(std::move(probabilities)),
-      scratch_(draws) {}
-
-void Summariser::summarise(const double* x, double* out, Index stride) {
-  const auto count = static_cast<double>(draws_);
-  const auto same = [](auto v) { return v; };
-  const auto squared = [](auto v) { return v * v; };
+Moments moments(const double* x, Index count) {
+  const auto size = static_cast<double>(count);
   const double origin = std::isfinite(x[0]) ? x[0] : 0;
-  const double mean = origin + sum_about(x, draws_, origin, same) / count;
+  const double mean =
+      origin + sum_of(x, count, [=](Pair v) { return v - origin; }) / size;
+  const auto squared = [=](Pair v) { return (v - mean) * (v - mean); };
+  return {mean, sum_of(x, count, squared) / (size - 1)};
+}
+
+// A bound from a small sample first discards most of the values.
+void select_lowest(const double* x, double sign, Index needed, Values& kept) {
+  constexpr Index kSample = 96;
+  const Index size = length(kept);
+  const Index gap = size / kSample;
+  double* first = kept.data();
+  double* last = first;
+  if (gap >= 4) {
+    const double expected =
+        static_cast<double>(kSample * needed) / static_cast<double>(size);
+    const auto rank = static_cast<Index>(expected + 2 * std::sqrt(expected));
+    for (Index i = 0; i < kSample; ++i) first[i] = sign * x[i * gap];
+    place_nth(first, first + rank, first + kSample);
+    const double bound = first[rank];
+#pragma GCC unroll 4
+    for (Index i = 0; i < size; ++i) {
+      const double value = sign * x[i];
+      *last = value;
+      last += static_cast<Index>(value < bound);
+    }
+    // Draws of counts have many ties with the bound.
+    for (Index i = 0; i < size && last < first + needed; ++i) {
+      *last = bound;
+      last += static_cast<Index>(sign * x[i] == bound);
+    }
+  }
+  if (last < first + needed) {
+    last =
+        std::transform(x, x + size, first, [=](double v) { return sign * v; });
+  }
+  place_nth(first, first + needed - 1, last);
+}
+
+Summariser::Summariser(Index draws, Values probabilities)
+    : probabilities_(std::move(probabilities)), scratch_(draws) {}
+
+void Summariser::operator()(Index /*row*/, const double* x, double* out,
+                            Index stride) {
+  const Index draws = length(scratch_);
+  const auto [mean, variance] = moments(x, draws);
   out[0] = mean;
-  out[stride] = std::sqrt(sum_about(x, draws_, mean, squared) / (count - 1));
+  out[stride] = std::sqrt(variance);
   const bool unordered =
       std::isnan(mean) &&
-      std::any_of(x, x + draws_, [](double v) { return std::isnan(v); });
+      std::any_of(x, x + draws, [](double v) { return std::isnan(v); });
   for (Index k = 0; k < length(probabilities_); ++k) {
     out[(2 + k) * stride] = unordered ? mean : quantile(x, probabilities_[k]);
   }
@@ -50,43 +104,16 @@ void Summariser::summarise(const double* x, double* out, Index stride) {
 // An upper quantile is a lower one of the negated draws.
 double Summariser::quantile(const double* x, double probability) {
   const double sign = probability > 0.5 ? -1 : 1;
-  const double position =
-      std::min(probability, 1 - probability) * static_cast<double>(draws_ - 1);
-  const auto rank = static_cast<Index>(position);
-  const auto begin = scratch_.begin();
-  const auto end = begin + collect_lowest(x, sign, rank + 2);
-  std::nth_element(begin, begin + rank, end);
-  const double below = scratch_[rank];
-  const double share = position - static_cast<double>(rank);
-  if (share == 0) return sign * below;
-  const double above = *std::min_element(begin + rank + 1, end);
-  return sign * (above == below ? below : (1 - share) * below + share * above);
-}
-
-// Copies the lowest values of sign * x to the scratch space, at least `needed`
-// of them or else all, and gives their count. Selection is slow for its
-// branches, so a bound from a small sample first discards most without any.
-Index Summariser::collect_lowest(const double* x, double sign, Index needed) {
-  constexpr Index kSample = 96;
-  const Index gap = draws_ / kSample;
-  double* kept = scratch_.data();
-  if (gap >= 4) {
-    const double expected =
-        static_cast<double>(kSample * needed) / static_cast<double>(draws_);
-    const auto rank = static_cast<Index>(expected + 2 * std::sqrt(expected));
-    for (Index i = 0; i < kSample; ++i) kept[i] = sign * x[i * gap];
-    std::nth_element(kept, kept + rank, kept + kSample);
-    const double bound = kept[rank];
-    Index count = 0;
-    for (Index i = 0; i < draws_; ++i) {
-      const double value = sign * x[i];
-      kept[count] = value;
-      count += static_cast<Index>(value <= bound);
-    }
-    if (count >= needed) return count;
-  }
-  for (Index i = 0; i < draws_; ++i) kept[i] = sign * x[i];
-  return draws_;
+  const double position = std::min(probability, 1 - probability) *
+                          static_cast<double>(scratch_.size() - 1);
+  const auto rank = static_cast<Index>(std::ceil(position));
+  select_lowest(x, sign, rank + 1, scratch_);
+  const double above = scratch_[rank];
+  const double share = static_cast<double>(rank) - position;
+  if (share == 0) return sign * above;
+  double below = scratch_[0];
+  for (Index i = 1; i < rank; ++i) below = std::max(below, scratch_[i]);
+  return sign * (above == below ? below : share * below + (1 - share) * above);
 }
 
 }  // namespace hgibbs::predict

@@ -88,6 +88,11 @@ struct Kernels {
   void (*propose_standard)(Index count, const double* current, double* tried,
                            double* log_odds);
   void (*minus_log)(Index count, double* x);
+  // Writes exp(sign (x - origin)).
+  void (*exp_about)(Index count, const double* x, double origin, double sign,
+                    double* out);
+  // The sum of log(1 + scale x).
+  double (*sum_log1p)(Index count, const double* x, double scale);
   // Factorises the lower triangle in place, and spoils the upper. A pivot that
   // is not positive leaves NaN.
   void (*cholesky)(double* matrix, Index order);

@@ -8,15 +8,25 @@
 #include "simd/cholesky.h"
 #include "simd/eliminate.h"
 #include "simd/rows.h"
+#include "simd/weights.h"
 
 namespace hgibbs::simd {
 
 const Kernels& HGIBBS_KERNELS() {
-  static constexpr Kernels kKernels{
-      kLanes,           eliminate,        substitute<false>,
-      substitute<true>, add_effects,      subtract_stand_in,
-      keep_accepted,    propose_standard, minus_log,
-      cholesky,         kFamilies,        sizeof kFamilies / sizeof(Family)};
+  static constexpr Kernels kKernels{kLanes,
+                                    eliminate,
+                                    substitute<false>,
+                                    substitute<true>,
+                                    add_effects,
+                                    subtract_stand_in,
+                                    keep_accepted,
+                                    propose_standard,
+                                    minus_log,
+                                    exp_about,
+                                    sum_log1p,
+                                    cholesky,
+                                    kFamilies,
+                                    sizeof kFamilies / sizeof(Family)};
   return kKernels;
 }
 
