@@ -15,6 +15,8 @@ integrand_source <- function(model, points) {
     inverses = lapply(model$terms, inverse_basis),
     coefficient_inverse = inverse_basis(model$coefficients),
     nested = nesting(model$groups),
+    # Each thread has a system of its own, which may be as large as the data.
+    cores = min(check_count(getOption("mc.cores", 2L), "mc.cores"), 8),
     memory = new.env()
   )
   prior <- model$coefficients$prior

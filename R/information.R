@@ -39,7 +39,8 @@
 #' system of its sampler: exactly for a Gaussian response, and as a proposal for
 #' the others. Only the draws are used if a block splits a factor's effects or a
 #' correlated term, or if the factors that cross the largest have more than
-#' about 2,500 effects.
+#' about 2,500 effects. The work is shared among `getOption("mc.cores", 2L)`
+#' threads, which never changes the result.
 #'
 #' Each bound is widened by its Monte Carlo error, autocorrelation included. If
 #' the bounds are more than 0.25 nats and a tenth of `I` apart, `mi` is `NA`. A

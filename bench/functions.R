@@ -90,6 +90,8 @@ calls <- list(
     rstantools::prior_summary(fit),
     tidybayes::epred_draws(fit, data[1:100, ])
   ),
+  # No function that returns draws x rows can be quicker than this.
+  bare = alist(matrix(0, 4000, nrow(data))),
   hgibbs_summary = alist(print(summary(fit))),
   hgibbs_ranef = alist(print(ranef(fit)), as.data.frame(ranef(fit))),
   hgibbs_VarCorr = alist(print(VarCorr(fit)), as.data.frame(VarCorr(fit))),
@@ -179,7 +181,7 @@ small <- sample_means(ratings(1000, "gaussian")$data)
 information <- cached("information", block_information(small))
 evidence <- marginal_likelihood(small)
 
-apart <- c("hgibbs_glmm", "hgibbs_ranef", "hgibbs_VarCorr")
+apart <- c("bare", "hgibbs_glmm", "hgibbs_ranef", "hgibbs_VarCorr")
 chosen <- unlist(calls[
   !names(calls) %in% if (by_hand) apart else "hgibbs_gibbs"
 ])

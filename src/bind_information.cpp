@@ -5,10 +5,12 @@
 #include "bind_blocks.h"
 #include "bind_chains.h"
 #include "bind_model.h"
+#include "chain/threads.h"
 #include "information/block_integrand.h"
 #include "information/covariance_coordinates.h"
 #include "information/glmm_integrand.h"
 #include "information/neighbours.h"
+#include "predict/keyed_rng.h"
 
 namespace hgibbs {
 namespace {
@@ -49,24 +51,33 @@ SEXP as_matrix(const Matrix& x) {
 
 // It keeps alive the lists that its model points into.
 struct BoundIntegrand {
-  BoundIntegrand(const Rcpp::List& source, const Rcpp::List& free, int lanes)
+  BoundIntegrand(const Rcpp::List& source, const Rcpp::List& plan, int lanes)
       : source(source),
         model(read_model(source["model"], source["design"])),
-        integrand(model,
-                  {Rcpp::as<std::vector<Index>>(free["tiers"]),
-                   Rcpp::as<std::vector<Index>>(free["border"]),
-                   Rcpp::as<bool>(free["coefficients"]),
-                   Rcpp::as<bool>(free["crossed"])},
-                  Rcpp::as<Values>(source["latents"]),
-                  simd::widest_kernels(lanes)) {
+        free{Rcpp::as<std::vector<Index>>(plan["tiers"]),
+             Rcpp::as<std::vector<Index>>(plan["border"]),
+             Rcpp::as<bool>(plan["coefficients"]),
+             Rcpp::as<bool>(plan["crossed"])},
+        latents(Rcpp::as<Values>(source["latents"])),
+        kernels(simd::widest_kernels(lanes)),
+        integrands(Rcpp::as<Index>(source["cores"])) {
     for (SEXP inverse : Rcpp::as<Rcpp::List>(source["inverses"])) {
       inverses.push_back(read_matrix(inverse));
     }
+    integrand(0);
+  }
+
+  GlmmIntegrand& integrand(Index job) {
+    auto& own = integrands[job];
+    return own ? *own : own.emplace(model, free, latents, kernels);
   }
 
   Rcpp::List source;
   Model model;
-  GlmmIntegrand integrand;
+  FreeFactors free;
+  Values latents;
+  const simd::Kernels& kernels;
+  std::vector<std::optional<GlmmIntegrand>> integrands;  // one for each thread
   std::vector<Matrix> inverses;
 };
 
@@ -138,20 +149,28 @@ SEXP new_glmm_integrand(const Rcpp::List& source, const Rcpp::List& free,
 SEXP glmm_log_density(SEXP handle, SEXP effects, SEXP chosen, SEXP values,
                       bool own, int tries, SEXP rng) {
   hgibbs::BoundIntegrand& bound = *Rcpp::XPtr<hgibbs::BoundIntegrand>(handle);
-  hgibbs::Rng generator = hgibbs::read_rng(Rcpp::as<hgibbs::Values>(rng));
+  const auto seed = hgibbs::read_rng(Rcpp::as<hgibbs::Values>(rng)).bits();
   const auto points = hgibbs::matrix_view(values);
+  const auto stored = hgibbs::matrix_view(effects);
   const auto starts = hgibbs::from_zero(chosen);
-  const Index each =
-      points.columns() / std::max<Index>(hgibbs::length(starts), 1);
-  hgibbs::Values result(points.columns());
-  for (Index j = 0; j < points.columns(); ++j) {
-    if (!starts.empty() && j % each == 0) {
-      bound.integrand.load_effects(
-          &hgibbs::matrix_view(effects)(0, starts[j / each]), bound.inverses);
+  const Index count = points.columns();
+  const Index each = count / std::max<Index>(hgibbs::length(starts), 1);
+  constexpr Index kRowsPerThread = 100000;
+  const Index jobs =
+      std::min({hgibbs::length(bound.integrands), count,
+                1 + count * bound.model.design.rows / kRowsPerThread});
+  hgibbs::Values result(count);
+  hgibbs::run_jobs(jobs, static_cast<int>(jobs), [&](Index job) {
+    hgibbs::GlmmIntegrand& integrand = bound.integrand(job);
+    const Index first = job * count / jobs;
+    for (Index j = first; j < (job + 1) * count / jobs; ++j) {
+      if (!starts.empty() && (j == first || j % each == 0)) {
+        integrand.load_effects(&stored(0, starts[j / each]), bound.inverses);
+      }
+      hgibbs::Rng keyed = hgibbs::predict::keyed_rng(seed, j, 0);
+      result[j] = integrand.log_density(&points(0, j), own, tries, keyed);
     }
-    result[j] =
-        bound.integrand.log_density(&points(0, j), own, tries, generator);
-  }
+  });
   return Rcpp::wrap(result);
 }
 

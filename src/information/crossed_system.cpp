@@ -35,9 +35,21 @@ CrossedSystem::CrossedSystem(const Design& design, const double* weights,
   border_linear_.resize(order);
   for (const Index f : group.border) {
     products(tier, f).for_each_entry(
-        [&](Index j, Index other, Index r, Index c, double value) {
+        [&](Index j, Index other, Index r, Index c, double /*value*/) {
           if (r == 0) levels_[j].columns.push_back(column(f, other, c));
-          levels_[j].products.push_back(value);
+        });
+  }
+  for (Level& level : levels_) {
+    std::sort(level.columns.begin(), level.columns.end());
+    level.solved = level.products.setZero(length(level.columns) + 1, width);
+  }
+  for (const Index f : group.border) {
+    products(tier, f).for_each_entry(
+        [&](Index j, Index other, Index r, Index c, double value) {
+          const std::vector<Index>& met = levels_[j].columns;
+          const auto place =
+              std::lower_bound(met.begin(), met.end(), column(f, other, c));
+          levels_[j].products(place - met.begin(), r) = value;
         });
     for (const Index k : group.border) {
       products(f, k).for_each_entry(
@@ -49,7 +61,12 @@ CrossedSystem::CrossedSystem(const Design& design, const double* weights,
 }
 
 void CrossedSystem::set_linear_term(const Effects& h) {
-  tier_linear_ = h[group_.tiers[0]];
+  const double* linear = h[group_.tiers[0]].data();
+  for (Level& level : levels_) {
+    for (Index r = 0; r < level.own.rows(); ++r) {
+      level.products(length(level.columns), r) = *linear++;
+    }
+  }
   for (const Index f : group_.border) {
     border_linear_.segment(first_[f], length(h[f])) = as_vector(h[f]);
   }
@@ -62,11 +79,12 @@ double CrossedSystem::factorise(const EffectPrior& prior, double sigma) {
   double total = add_border_prior(prior);
   const Matrix& tier_root = prior.roots[group_.tiers[0]];
   const Matrix precision = precision_of(tier_root);
-  for (Index j = 0; j < length(levels_); ++j) {
-    if (!eliminate(j, precision, scale)) return kLogZero;
-    total +=
-        0.5 * (levels_[j].solved.rightCols<1>().squaredNorm() -
-               log_determinant(levels_[j].root) - log_determinant(tier_root));
+  total -=
+      0.5 * static_cast<double>(levels_.size()) * log_determinant(tier_root);
+  for (Level& level : levels_) {
+    if (!eliminate(level, precision, scale)) return kLogZero;
+    total += 0.5 * (level.solved.bottomRows<1>().squaredNorm() -
+                    log_determinant(level.root));
   }
   if (!cholesky(root_)) return kLogZero;
   solve_lower(root_, solved_.data());
@@ -93,24 +111,24 @@ double CrossedSystem::add_border_prior(const EffectPrior& prior) {
   return total;
 }
 
-bool CrossedSystem::eliminate(Index j, const Matrix& precision, double scale) {
-  auto& [own, columns, products, root, solved] = levels_[j];
-  const Index width = own.rows();
+bool CrossedSystem::eliminate(Level& level, const Matrix& precision,
+                              double scale) {
+  auto& [own, columns, products, root, solved] = level;
   const Index count = length(columns);
   root = scale * own + precision;
   if (!cholesky(root)) return false;
-  Matrix both(width, count + 1);
-  std::copy(products.begin(), products.end(), both.data());
-  std::copy_n(&tier_linear_[j * width], width, &both(0, count));
-  solved = (scale * invert_lower(root)).eval().lazyProduct(both);
-  for (Index r = 0; r < width; ++r) {
+  for (Index r = 0; r < own.rows(); ++r) {
+    solved.col(r) = (scale / root(r, r)) * products.col(r);
+    for (Index q = 0; q < r; ++q) {
+      solved.col(r) -= (root(r, q) / root(r, r)) * solved.col(q);
+    }
+    const double* x = &solved(0, r);
     for (Index a = 0; a < count; ++a) {
-      const double value = solved(r, a);
-      solved_[columns[a]] -= value * solved(r, count);
-      for (Index b = a; b < count; ++b) {
-        const auto [low, high] = std::minmax(columns[a], columns[b]);
-        root_(high, low) -= value * solved(r, b);
-      }
+      const double value = x[a];
+      solved_[columns[a]] -= value * x[count];
+      double* target = &root_(0, columns[a]);
+#pragma GCC unroll 4
+      for (Index b = a; b < count; ++b) target[columns[b]] -= value * x[b];
     }
   }
   return true;
@@ -127,13 +145,16 @@ void CrossedSystem::from_standard(Effects& x) const {
   }
   double* effects = x[group_.tiers[0]].data();
   for (const Level& level : levels_) {
-    Eigen::Map<Vector> own(effects, level.root.rows());
-    own += level.solved.rightCols<1>();
-    for (Index a = 0; a < length(level.columns); ++a) {
-      own -= level.solved.col(a) * border[level.columns[a]];
+    const Index count = length(level.columns);
+    for (Index r = 0; r < level.root.rows(); ++r) {
+      double mean = level.solved(count, r);
+      for (Index a = 0; a < count; ++a) {
+        mean -= level.solved(a, r) * border[level.columns[a]];
+      }
+      effects[r] += mean;
     }
     solve_upper(level.root, effects);
-    effects += own.size();
+    effects += level.root.rows();
   }
 }
 

@@ -22,21 +22,20 @@ class CrossedSystem {
  private:
   struct Level {
     Matrix own;                  // its cross-products with itself
-    std::vector<Index> columns;  // of the border, that it meets
-    Values products;             // with those, width x columns
-    Matrix root;                 // of its precision
-    Matrix solved;               // root^-1 (products, linear term)
+    std::vector<Index> columns;  // of the border, that it meets; rising
+    Matrix products;  // by those and then the linear term; a column per effect
+    Matrix root;      // of its precision
+    Matrix solved;    // products root^-T
   };
 
   double add_border_prior(const EffectPrior& prior);
-  bool eliminate(Index j, const Matrix& precision, double scale);
+  bool eliminate(Level& level, const Matrix& precision, double scale);
 
   std::vector<Factor> factors_;
   Group group_;
   std::vector<Index> first_;  // each border factor's first column
   std::vector<Level> levels_;
   Matrix products_;  // of the border
-  Values tier_linear_;
   Vector border_linear_;
   Matrix root_;
   Vector solved_;

@@ -4,16 +4,6 @@
 
 namespace hgibbs {
 
-void add_effects(const Design& design, Index f, const Values& x, Values& eta) {
-  const Factor& factor = design.factors[f];
-  for (Index j = 0; j < factor.width; ++j) {
-    const double* column = design.column(factor, j);
-    for (Index i = 0; i < design.rows; ++i) {
-      eta[i] += or_one(column, i) * x[factor.level_of(i) * factor.width + j];
-    }
-  }
-}
-
 EffectIntegral::EffectIntegral(const Design& design, const FreeFactors& free,
                                const double* linear, const double* weights,
                                const simd::Kernels& kernels)
@@ -39,11 +29,15 @@ EffectIntegral::EffectIntegral(const Design& design, const FreeFactors& free,
 }
 
 double EffectIntegral::hold(const Values& eta) {
-  double total = 0;
-  for (Index i = 0; i < design_.rows; ++i) {
-    pull_[i] = linear_[i] - or_one(weights_, i) * eta[i];
-    total += 0.5 * (linear_[i] + pull_[i]) * eta[i];
+  const Eigen::Map<const Vector> linear(linear_, design_.rows);
+  auto pull = as_vector(pull_);
+  if (weights_ == nullptr) {
+    pull = linear - as_vector(eta);
+  } else {
+    const Eigen::Map<const Vector> weights(weights_, design_.rows);
+    pull = linear - weights.cwiseProduct(as_vector(eta));
   }
+  const double total = 0.5 * (linear + pull).dot(as_vector(eta));
   if (nested_) nested_->set_linear_term(sum_by_level(design_, pull_));
   if (crossed_) crossed_->set_linear_term(sum_by_level(design_, pull_));
   return total;

@@ -22,9 +22,6 @@ struct FreeFactors {
   }
 };
 
-// Adds one factor's part of the linear predictor.
-void add_effects(const Design& design, Index f, const Values& x, Values& eta);
-
 class EffectIntegral {
  public:
   // Row i has the log likelihood linear[i] eta - weights[i] eta^2 / 2, over

@@ -45,6 +45,7 @@ GlmmIntegrand::GlmmIntegrand(const Model& model, const FreeFactors& free,
                              const Values& latents,
                              const simd::Kernels& kernels)
     : model_(model),
+      kernels_(kernels),
       free_(free),
       latents_(latents),
       linear_(stand_in_linear(model)),
@@ -105,9 +106,17 @@ void GlmmIntegrand::load_effects(const double* reported,
   effects_eta_ = offsets(model_);
   for (auto& [f, prior] : held_) {
     prior.set_effects(loaded_[f]);
-    add_effects(model_.design, f, loaded_[f], effects_eta_);
+    add_effects(f, loaded_[f], effects_eta_);
     current_ = false;
   }
+}
+
+void GlmmIntegrand::add_effects(Index f, const Values& x, Values& eta) const {
+  const Factor& own = model_.design.factors[f];
+  if (own.width == 0) return;
+  const Index rows = length(eta);
+  kernels_.add_effects({rows, own.width, own.level, own.columns, rows},
+                       x.data(), eta.data());
 }
 
 // The rows are passed over again only if something that is held has changed.
@@ -120,7 +129,7 @@ void GlmmIntegrand::hold_coefficients(const double* values) {
   if (current_) return;
   held_eta_ = effects_eta_;
   if (!free_.coefficients) {
-    add_effects(model_.design, kCoefficients, b, held_eta_);
+    add_effects(kCoefficients, b, held_eta_);
   }
   held_stand_in_ = integral_.hold(held_eta_);
   current_ = true;
@@ -198,22 +207,22 @@ double GlmmIntegrand::log_constants() {
 // would otherwise multiply.
 double GlmmIntegrand::log_row_excess(Index tries, Rng& rng) {
   const Index finest = finest_ ? free_.tiers[0] : -1;
-  Values others = held_eta_;
+  others_ = held_eta_;
   for (Index f = 0; f < length(x_); ++f) {
     if (f == finest || !free_.contains(f)) continue;
-    add_effects(model_.design, f, x_[f], others);
+    add_effects(f, x_[f], others_);
   }
   Values top;
-  sum_excess_by_level(others, top);
+  sum_excess_by_level(top);
   if (!finest_ || tries == 1) return as_vector(top).sum();
 
-  finest_->hold(others);
+  finest_->hold(others_);
   if (finest_->log_integral(prior_.effects(), 1) == kLogZero) return kLogZero;
   Vector sums = Vector::Ones(length(top));  // relative to exp(top)
   Values next;
   for (Index k = 1; k < tries; ++k) {
     finest_->draw(x_, rng);
-    sum_excess_by_level(others, next);
+    sum_excess_by_level(next);
     for (Index j = 0; j < length(top); ++j) {
       if (!(next[j] > kLogZero)) continue;
       const double ratio = std::exp(-std::abs(next[j] - top[j]));
@@ -229,19 +238,19 @@ double GlmmIntegrand::log_row_excess(Index tries, Rng& rng) {
 }
 
 // The true log kernels less the stand-in's, by level of the finest factor.
-void GlmmIntegrand::sum_excess_by_level(const Values& others, Values& sums) {
+void GlmmIntegrand::sum_excess_by_level(Values& sums) {
   const Index f = finest_ ? free_.tiers[0] : kCoefficients;
   const Factor& factor = model_.design.factors[f];
-  eta_ = others;
-  if (finest_) add_effects(model_.design, f, x_[f], eta_);
+  eta_ = others_;
+  if (finest_) add_effects(f, x_[f], eta_);
   likelihood_->log_kernel(0, length(eta_), eta_.data(),
                           {family_values_.data(), length(family_values_)},
                           kernel_.data());
-  sums.assign(factor.levels, 0);
-  for (Index i = 0; i < length(eta_); ++i) {
-    sums[factor.level_of(i)] +=
-        kernel_[i] - (linear_[i] - 0.5 * weights_[i] * eta_[i]) * eta_[i];
-  }
+  const double total = kernels_.subtract_stand_in(
+      length(eta_), eta_.data(), linear_.data(), weights_, kernel_.data());
+  sums.assign(factor.levels, factor.level == nullptr ? total : 0);
+  if (factor.level == nullptr) return;
+  for (Index i = 0; i < length(eta_); ++i) sums[factor.level[i]] += kernel_[i];
 }
 
 }  // namespace hgibbs

@@ -35,14 +35,16 @@ class GlmmIntegrand {
   double log_density(const double* values, bool own, Index tries, Rng& rng);
 
  private:
+  void add_effects(Index f, const Values& x, Values& eta) const;
   void hold_coefficients(const double* values);
   double log_held_effects() const;
   double log_coefficient_excess(const Values& b) const;
   double log_row_excess(Index tries, Rng& rng);
-  void sum_excess_by_level(const Values& others, Values& sums);
+  void sum_excess_by_level(Values& sums);
   double log_constants();
 
   const Model& model_;
+  const simd::Kernels& kernels_;
   FreeFactors free_;
   Values latents_;
   std::optional<Likelihood> likelihood_;  // unless the response is Gaussian
@@ -65,6 +67,7 @@ class GlmmIntegrand {
 
   Values coordinates_;
   Values family_values_;
+  Values others_;  // the predictor without the finest factor
   Values eta_;
   Values kernel_;
 };

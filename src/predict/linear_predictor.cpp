@@ -32,6 +32,17 @@ void add_new_effects(const NewTerm& term, Index rows, Range range, Index draw,
   }
 }
 
+// Each draw's effects lie far from the last's, so they are asked for early.
+[[gnu::always_inline]] inline void prefetch(const FittedTerm& term, Range range,
+                                            const double* effects) {
+  for (Index c = 0; c < term.width; ++c) {
+    const double* column = effects + term.first_effect + c * term.levels;
+    for (Index i = range.first; i < range.end; i += 4) {
+      __builtin_prefetch(column + term.level[i]);
+    }
+  }
+}
+
 }  // namespace
 
 void LinearPredictor::evaluate(Range range, Index draw, double* eta) const {
@@ -42,6 +53,7 @@ void LinearPredictor::evaluate(Range range, Index draw, double* eta) const {
                          coefficients + draw * width, eta);
   }
   for (const FittedTerm& term : fitted_terms) {
+    prefetch(term, range, effects[std::min(draw + 4, draws - 1)]);
     for (Index c = 0; c < term.width; ++c) {
       const double* column = term.columns + c * rows + range.first;
       kernels->add_effects({count, 1, term.level + range.first, column, rows},

@@ -250,6 +250,20 @@ test_that("both ways to eliminate crossed factors give one integral", {
   }
 })
 
+test_that("threads do not change an integral", {
+  fit <- quiet_fit(
+    weight ~ Time + (1 | Chick),
+    ChickWeight,
+    poisson,
+    draws = 99
+  )
+  with_threads <- function(cores) {
+    withr::local_options(mc.cores = cores)
+    block_information(fit, "b", effort = 0.2)
+  }
+  expect_identical(with_threads(2), with_threads(1))
+})
+
 test_that("a coefficient has its own density and information", {
   data <- small_data()
   data$se <- 10
