@@ -105,22 +105,24 @@ is_native_symbol <- function(value, name, target) {
 #' @noRd
 names_reached <- function(code) {
   variables <- functions <- character()
-  # A level at a time, since a long formula is too deep for recursion.
-  while (length(code) > 0) {
-    variables <- c(variables, symbol_names(code))
-    calls <- lapply(Filter(is.call, code), evaluated_parts)
-    heads <- lapply(calls, `[[`, 1)
-    functions <- c(functions, symbol_names(heads))
-    code <- c(Filter(is.call, heads), do.call(c, lapply(calls, `[`, -1)))
+  # `code` is a queue, since a long formula is too deep for recursion.
+  i <- 0
+  while ((i <- i + 1) <= length(code)) {
+    if (is.symbol(code[[i]])) {
+      variables[length(variables) + 1] <- as.character(code[[i]])
+    } else if (is.call(code[[i]])) {
+      parts <- evaluated_parts(code[[i]])
+      if (is.symbol(parts[[1]])) {
+        functions[length(functions) + 1] <- as.character(parts[[1]])
+        parts <- parts[-1]
+      }
+      code[length(code) + seq_along(parts)] <- parts
+    }
   }
   list(
-    variables = setdiff(variables, c("", "...")),
-    functions = setdiff(functions, c("{", "(", "~", "+", "|"))
+    variables = unique(variables[!variables %in% c("", "...")]),
+    functions = unique(functions[!functions %in% c("{", "(", "~", "+", "|")])
   )
-}
-
-symbol_names <- function(code) {
-  vapply(Filter(is.symbol, code), as.character, "", USE.NAMES = FALSE)
 }
 
 # A call's function, and then those of its arguments that name objects.

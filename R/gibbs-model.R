@@ -71,8 +71,7 @@ check_keep <- function(keep, blocks) {
 #' @param env Their captured environment.
 #' @noRd
 model_program <- function(model, code, env) {
-  shapes <- lapply(model$blocks, `[[`, "shape")
-  translate_program(code, shapes, list2env(model$data, parent = env))
+  translate_program(code, lapply(model$blocks, `[[`, "shape"), list2env(model$data, parent = env))
 }
 
 #' For each block, its two programs, `arguments` and `density`

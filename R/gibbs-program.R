@@ -10,6 +10,9 @@
 #'   and `calls_r`, a flag.
 #' @noRd
 translate_program <- function(code, shapes, env) {
+  if (length(code) == 0) {
+    return(list(instructions = list(), results = integer(), calls_r = FALSE))
+  }
   tape <- list2env(list(instructions = list(), keys = NULL, constants = list()))
   results <- vapply(
     seq_along(code),
