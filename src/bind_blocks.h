@@ -1,5 +1,5 @@
 // A gibbs() model as C++ holds it, read from the list of bind_model() in
-// R/gibbs-model.R.
+// R/gibbs-bind.R.
 #ifndef HGIBBS_BIND_BLOCKS_H
 #define HGIBBS_BIND_BLOCKS_H
 
