@@ -33,7 +33,7 @@ physical_memory <- function() {
     .Call(`_hgibbs_physical_memory`)
 }
 
-diagnose_columns <- function(chains, cores = 1L) {
+diagnose_columns <- function(chains, cores) {
     .Call(`_hgibbs_diagnose_columns`, chains, cores)
 }
 

@@ -2,7 +2,7 @@
 
 #' R-hat and effective sizes, a row for each column of an `mcmc.list`
 #' @noRd
-diagnose <- function(chains, cores = 1) {
+diagnose <- function(chains, cores = default_cores()) {
   found <- diagnose_columns(chains, cores)
   found[is.nan(found)] <- NA
   dimnames(found) <- list(
@@ -11,6 +11,8 @@ diagnose <- function(chains, cores = 1) {
   )
   found
 }
+
+default_cores <- function() check_count(getOption("mc.cores", 2L), "mc.cores")
 
 #' What is wrong with some chains, in words; `NULL` if nothing is
 #' @param found A matrix from `diagnose()`.

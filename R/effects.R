@@ -187,3 +187,9 @@ effect_rows <- function(fit) {
   stored <- fit_record(fit)$effects$draws
   c(outer(stored, (seq_along(fit) - 1) * coda::niter(fit), `+`))
 }
+
+#' For each grouping factor, whether its levels have a known covariance
+#' @noRd
+is_related <- function(model) {
+  vapply(model$groups, function(group) !is.null(group$related), NA)
+}

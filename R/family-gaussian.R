@@ -6,7 +6,8 @@ gaussian_family <- function() {
     response = gaussian_response,
     scales = gaussian_scales,
     parameters = sigma_parameter,
-    rows = gaussian_rows
+    rows = gaussian_rows,
+    traits = "linear"
   )
 }
 

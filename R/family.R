@@ -10,7 +10,8 @@
 #   parameters  function(response, scales): a `family_parameter()` for each of
 #               its own
 #   rows        function(model, response, predictor): see the Gaussian's
-#   traits      any of "discrete"; "trials", if its `weights` are trials; and
+#   traits      any of "discrete"; "trials", if its `weights` are trials;
+#               "linear", if its mean is the linear predictor; and
 #               "latent", if it cuts a latent variable into categories
 # link_family() makes most of that. A parameter named `sigma` is a residual sd.
 

@@ -49,13 +49,16 @@ dispersed_values <- function(model) {
 
 # Between a family parameter and its coordinate: see src/glmm/model.h.
 ranges <- list(
-  positive = list(value = exp, coordinate = log),
-  above_one = list(value = function(x) 1 + exp(x), coordinate = function(x) {
-    log(x - 1)
-  }),
+  positive = list(value = exp, coordinate = log, slope = identity),
+  above_one = list(
+    value = function(x) 1 + exp(x),
+    coordinate = function(x) log(x - 1),
+    slope = function(x) x - 1
+  ),
   probability = list(
     value = function(x) 1 / (1 + exp(-x)),
-    coordinate = function(x) log(x / (1 - x))
+    coordinate = function(x) log(x / (1 - x)),
+    slope = function(x) x * (1 - x)
   )
 )
 

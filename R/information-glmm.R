@@ -164,15 +164,11 @@ term_values <- function(term, x) {
 }
 
 family_value <- function(parameter, x) {
-  x <- c(x)
+  range <- ranges[[parameter$range]]
+  x <- c(x) / parameter$unit
   suppressWarnings(list(
-    coordinates = ranges[[parameter$range]]$coordinate(x / parameter$unit),
-    jacobian = switch(
-      parameter$range,
-      positive = log(x),
-      above_one = log(x - 1),
-      probability = log(x * (1 - x))
-    )
+    coordinates = range$coordinate(x),
+    jacobian = log(range$slope(x) * parameter$unit)
   ))
 }
 

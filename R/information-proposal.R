@@ -33,7 +33,7 @@ column_transforms <- list(
 #' The name of the transform that makes a vector the most nearly normal
 #' @noRd
 best_transform <- function(x) {
-  x <- x[round(seq(1, length(x), length.out = min(length(x), 1000)))]
+  x <- x[evenly_spaced(length(x), 1000)]
   fit <- function(transform) {
     if (!transform$suits(x)) {
       return(-Inf)
@@ -136,7 +136,7 @@ log_student <- function(squares, tail) {
 
 # Tails somewhat heavier than those that fit best keep the weights bounded.
 fit_tail <- function(squares, dim) {
-  squares <- squares[round(seq(1, length(squares), length.out = 500))]
+  squares <- squares[evenly_spaced(length(squares), 500)]
   tails <- lapply(c(3, 6, 12, 30, 30 + 5 * dim), function(df) {
     scale <- sqrt(stats::median(squares) / dim / stats::qf(0.5, dim, df))
     list(df = df, dim = dim, scale = scale)

@@ -57,7 +57,7 @@ draws_to_use <- function(count, most) {
       "."
     )
   }
-  round(seq(1, count, length.out = min(count, most)))
+  evenly_spaced(count, most)
 }
 
 stack_chains <- function(chains, most) {

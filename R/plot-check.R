@@ -30,7 +30,7 @@ draw_density_check <- function(y, replicates, name) {
   bandwidth <- stats::bw.nrd0(y)
   limits <- range(y) + c(-3, 3) * bandwidth
   shown <- replicates[, evenly_spaced(ncol(replicates), 50), drop = FALSE]
-  curves <- densities(cbind(shown, y), bandwidth, limits)
+  curves <- density_curves(cbind(shown, y), bandwidth, limits)
   graphics::matplot(
     curves$x,
     curves$y,

@@ -61,21 +61,15 @@ draw_trace <- function(chains, name) {
   graphics::par(mar = c(1.6, 0, 1.3, 0.5))
   graphics::plot.new()
   if (length(sweeps) > 1 && diff(range(values)) > 0) {
-    curves <- densities(values, stats::bw.nrd0(values[, 1]), range(values))
+    curves <- density_curves(values, stats::bw.nrd0(values[, 1]), range(values))
     graphics::plot.window(c(0, max(curves$y)), range(values))
     graphics::matlines(curves$y, curves$x, lty = 1, col = colours)
   }
 }
 
-#' The positions of at most `most` of `count` things, with both ends
-#' @noRd
-evenly_spaced <- function(count, most) {
-  round(seq(1, count, length.out = min(count, most)))
-}
-
 #' The density of each column on one grid: a list of `x` and the matrix `y`
 #' @noRd
-densities <- function(values, bandwidth, limits) {
+density_curves <- function(values, bandwidth, limits) {
   y <- apply(values, 2, function(x) {
     stats::density(x, bandwidth, from = limits[1], to = limits[2], n = 256)$y
   })

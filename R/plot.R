@@ -84,7 +84,7 @@ column_kinds <- function(fit) {
   if (inherits(fit, "hgibbs_glmm")) {
     return(glmm_model(fit)$table$class)
   }
-  sub("\\[[0-9,]+\\]$", "", coda::varnames(fit))
+  variable_names(coda::varnames(fit))
 }
 
 #' The positions of the names that `parameters` picks; all if it is `NULL`

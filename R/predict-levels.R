@@ -57,7 +57,7 @@ check_new_levels <- function(labels, model, f, allow_new) {
     enumerate(labels, "\""),
     ". "
   )
-  if (has_known_covariance(model, f)) {
+  if (is_related(model)[f]) {
     refuse(
       unseen,
       "Its levels are related, so add these to `cov`, and fit again."
@@ -81,29 +81,4 @@ check_new_levels <- function(labels, model, f, allow_new) {
       ". They are taken as new levels."
     )
   }
-}
-
-has_known_covariance <- function(model, f) {
-  names(model$groups)[f] %in% names(model$arguments$cov)
-}
-
-#' Lower Cholesky factors of a term's covariance: width x width x draws
-#'
-#' A correlation can round to one, so a pivot of zero is allowed.
-#' @param i A whole number: the term's position in the model.
-#' @param draws A draws x columns matrix.
-#' @noRd
-covariance_roots <- function(i, model, draws) {
-  left <- term_covariance(i, model, draws, identity)
-  width <- dim(left)[2]
-  roots <- array(0, dim(left))
-  for (k in seq_len(width)) {
-    pivot <- left[, k, k]
-    scale <- ifelse(pivot > 0, 1 / sqrt(abs(pivot)), 0)
-    roots[, k:width, k] <- left[, k:width, k] * scale
-    for (j in seq_len(width - k) + k) {
-      left[, , j] <- left[, , j] - roots[, , k] * roots[, j, k]
-    }
-  }
-  aperm(roots, c(2, 3, 1))
 }

@@ -8,7 +8,7 @@ redraw_related <- function(prediction) {
   model <- prediction$model
   for (i in seq_along(prediction$terms)) {
     term <- prediction$terms[[i]]
-    if (term$levels > 0 || !has_known_covariance(model, term$factor)) {
+    if (term$levels > 0 || !is_related(model)[term$factor]) {
       next
     }
     roots <- covariance_roots(term$number, model, prediction$columns)

@@ -146,3 +146,9 @@ format_summary <- function(x, digits) {
   )
   matrix(text, nrow(x), ncol(x), dimnames = dimnames(x))
 }
+
+#' The positions of at most `most` of `count` things, with both ends
+#' @noRd
+evenly_spaced <- function(count, most) {
+  round(seq(1, count, length.out = min(count, most)))
+}

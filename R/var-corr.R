@@ -120,3 +120,24 @@ print.hgibbs_VarCorr <- function(x, digits = 3, ...) {
   print(table, row.names = FALSE, right = FALSE)
   invisible(x)
 }
+
+#' Lower Cholesky factors of a term's covariance: width x width x draws
+#'
+#' A correlation can round to one, so a pivot of zero is allowed.
+#' @param i A whole number: the term's position in the model.
+#' @param draws A draws x columns matrix.
+#' @noRd
+covariance_roots <- function(i, model, draws) {
+  left <- term_covariance(i, model, draws, identity)
+  width <- dim(left)[2]
+  roots <- array(0, dim(left))
+  for (k in seq_len(width)) {
+    pivot <- left[, k, k]
+    scale <- ifelse(pivot > 0, 1 / sqrt(abs(pivot)), 0)
+    roots[, k:width, k] <- left[, k:width, k] * scale
+    for (j in seq_len(width - k) + k) {
+      left[, , j] <- left[, , j] - roots[, , k] * roots[, j, k]
+    }
+  }
+  aperm(roots, c(2, 3, 1))
+}

@@ -44,7 +44,7 @@ Values halves_of(const std::vector<const double*>& chains, Index draws,
 // `chains` is a list of draws x columns matrices of equal size. Gives a row for
 // each column: R-hat, bulk and tail effective size.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix diagnose_columns(const Rcpp::List& chains, int cores = 1) {
+Rcpp::NumericMatrix diagnose_columns(const Rcpp::List& chains, int cores) {
   std::vector<const double*> data;
   for (SEXP chain : chains) data.push_back(REAL_RO(chain));
   const Index draws = Rf_nrows(chains.at(0));

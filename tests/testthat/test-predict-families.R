@@ -104,6 +104,10 @@ test_that("every family's densities, means and draws are R's own", {
     }
     mean <- expected("mean", quote(mu))
     expect_equal(drawn(fit, type = "link"), eta)
+    expect_equal(
+      unname(rstantools::posterior_linpred(fit, transform = TRUE)),
+      known$mu
+    )
     expect_equal(drawn(fit, counts[c("x", "g")]), mean)
     expect_equal(log_lik(fit), expected("density"), tolerance = 1e-7)
     expect_equal(log_lik(fit, counts[c(140, 2), ]), log_lik(fit)[, c(140, 2)])
