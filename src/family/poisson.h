@@ -25,6 +25,33 @@ struct Poisson {
   }
 };
 
+// Replaces means with draws. Small means are inverted a vector at a time, which
+// spares each its own exponential and its own unpredictable branch.
+inline void draw_poissons(Index count, double* x, Rng& rng) {
+  constexpr double kSmall = 40;
+  constexpr int kMostTerms = 160;  // beyond which only rounding error is left
+  constexpr int kTermsPerLook = 8;
+  for_vectors(count, [=, &rng](Index i, Index n) {
+    const Vec mean = load(x + i, n);
+    const Vec small = mean < kSmall ? mean : Vec{};
+    Vec left{};
+    for (Index lane = 0; lane < n; ++lane) left[lane] = random_uniform(rng);
+    Vec mass = exp(-small);
+    Vec drawn{};
+    for (int k = 0; k < kMostTerms && sum(max(left, 0)) > 0;) {
+      for (const int end = k + kTermsPerLook; k < end; ++k) {
+        left -= mass;
+        drawn += left > 0 ? broadcast(1) : Vec{};
+        mass *= small * (1.0 / (k + 1));
+      }
+    }
+    for (Index lane = 0; lane < n; ++lane) {
+      const bool done = mean[lane] < kSmall && left[lane] <= 0;
+      x[i + lane] = done ? drawn[lane] : random_poisson(mean[lane], rng);
+    }
+  });
+}
+
 }  // namespace
 }  // namespace hgibbs::simd
 

@@ -4,6 +4,8 @@
 #ifndef HGIBBS_FAMILY_TABLE_H
 #define HGIBBS_FAMILY_TABLE_H
 
+#include <type_traits>
+
 #include "family/binomial.h"
 #include "family/cumulative.h"
 #include "family/gamma.h"
@@ -46,6 +48,9 @@ struct OverRows {
                    FamilyValues own, Rng& rng, double* out) {
     const Own family(own);
     mean(rows.count, eta, own, out);
+    if constexpr (std::is_same_v<Own, Poisson>) {
+      return draw_poissons(rows.count, out, rng);
+    }
     for (Index i = 0; i < rows.count; ++i) {
       const double weight = rows.weights == nullptr ? 1 : rows.weights[i];
       out[i] = family.draw(eta[i], out[i], weight, rng);
