@@ -19,6 +19,8 @@
 #' formula(fit)
 #' family(fit)
 #' head(model.frame(fit))
+#' head(model.matrix(fit))
+#' labels(terms(fit))
 #' @importFrom stats vcov sigma nobs formula family model.frame terms
 #' @importFrom stats model.matrix
 #' @name accessors

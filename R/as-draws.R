@@ -10,7 +10,12 @@
 #'
 #' @examplesIf requireNamespace("posterior", quietly = TRUE)
 #' fit <- gibbs(w ~ dirichlet(c(3, 5, 2)), init = list(w = rep(1 / 3, 3)))
-#' posterior::summarise_draws(posterior::as_draws_df(fit))
+#' posterior::summarise_draws(posterior::as_draws(fit))
+#' posterior::as_draws_array(fit)
+#' posterior::as_draws_df(fit)
+#' posterior::as_draws_list(fit)
+#' posterior::as_draws_matrix(fit)
+#' posterior::as_draws_rvars(fit)
 #' @name hgibbs_draws
 #' @rawNamespace S3method(posterior::as_draws, hgibbs_fit, to_draws_array)
 #' S3method(posterior::as_draws_array, hgibbs_fit, to_draws_array)

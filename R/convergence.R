@@ -89,7 +89,7 @@ warn_unless_converged <- function(fit, cores) {
 #' * If effective sizes are low, add draws with [extend_chains()], or fit again
 #'   with a larger `thin`.
 #' * If R-hat stays high, fit again with a longer `warmup`, and look at
-#'   `coda::traceplot(fit)`. Chains that sit apart point to several modes, often
+#'   `plot(fit)`. Chains that sit apart point to several modes, often
 #'   from a prior that the data contradict.
 #'
 #' @references Vehtari, Gelman, Simpson, Carpenter and Buerkner (2021).

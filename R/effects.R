@@ -32,6 +32,7 @@ nlme::ranef
 #' @examples
 #' fit <- gibbs_glmm(weight ~ Time + (Time | Chick), ChickWeight, seed = 1)
 #' fixef(fit)
+#' ranef(fit)
 #' head(as.data.frame(ranef(fit)))
 #' head(coef(fit)$Chick)
 #' dim(ranef(fit, summary = FALSE)$Chick)

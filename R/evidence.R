@@ -20,6 +20,7 @@
 #' @inheritParams block_information
 #' @return A list with `logml`, its standard error `se`, and `method`. It is of
 #'   class `"bridge"` too, for `bridgesampling::bf()` and `post_prob()`.
+#'   `summary()` gives the three as a data frame.
 #' @references Meng and Wong (1996). Simulating ratios of normalizing constants
 #'   via a simple identity. *Statistica Sinica* 6, 831-860.
 #' @seealso [compare_evidence()], [block_information()].
@@ -35,7 +36,9 @@
 #'     dnorm(mu, log = TRUE) + dgamma(1 / s2, 2, 3, log = TRUE) - 2 * log(s2),
 #'   seed = 1
 #' )
-#' marginal_likelihood(fit)
+#' evidence <- marginal_likelihood(fit)
+#' evidence
+#' summary(evidence)
 #' @export
 marginal_likelihood <- function(fit, ..., effort = 1, seed = 1) {
   refuse_dots(...)

@@ -9,11 +9,11 @@
 #' @param x A result of [block_information()].
 #' @param digits A whole number: the decimal places to show.
 #' @param main A string: the title, or `NULL` for one that suits the fit.
-#' @param ... Nothing: an unknown argument is an error.
+#' @param ... Nothing: an unknown argument is an error, except in `print()`.
 #' @return `x`, invisibly.
 #' @examples
 #' fit <- gibbs_glmm(weight ~ Time + (1 | Chick), ChickWeight, seed = 1)
-#' information <- block_information(fit, seed = 1)
+#' information <- block_information(fit)
 #' print(information, digits = 1)
 #' plot(information)
 #' @export

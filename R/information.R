@@ -84,7 +84,6 @@
 #' )
 #' block_information(fit)
 #' block_information(coda::as.mcmc.list(fit))
-#' plot(block_information(fit))
 #' @export
 block_information <- function(fit, blocks = NULL, ..., effort = 1, seed = 1) {
   refuse_dots(...)

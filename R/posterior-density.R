@@ -23,8 +23,9 @@
 #'   If it has no group effects, those of a [gibbs_glmm()] fit are integrated
 #'   out.
 #' @param block `NULL` for the joint density; or a character vector of the
-#'   blocks, as in [block_information()], whose marginal density is wanted. For
-#'   a `gibbs()` fit it may name columns too.
+#'   blocks or columns, as in [block_information()], whose marginal density is
+#'   wanted. It cannot split a regression's thresholds, a factor's effects, or a
+#'   correlated term's sds and correlations.
 #' @param log `TRUE` or `FALSE`: give the logarithm?
 #' @inheritParams marginal_likelihood
 #' @return A numeric vector with a value for each point.

@@ -16,6 +16,7 @@
 #'   `ess_tail`. `confint()` gives a matrix of two columns.
 #' @examples
 #' fit <- gibbs_glmm(weight ~ Time + (Time | Chick), ChickWeight, seed = 1)
+#' print(fit, digits = 2)
 #' summary(fit, level = 0.9)
 #' confint(fit, "b_Time")
 #' @export

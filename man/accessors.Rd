@@ -56,4 +56,6 @@ c(sigma(fit), nobs(fit))
 formula(fit)
 family(fit)
 head(model.frame(fit))
+head(model.matrix(fit))
+labels(terms(fit))
 }

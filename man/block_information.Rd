@@ -108,7 +108,6 @@ fit <- gibbs(
 )
 block_information(fit)
 block_information(coda::as.mcmc.list(fit))
-plot(block_information(fit))
 }
 \seealso{
 \code{\link[=marginal_likelihood]{marginal_likelihood()}}, \code{\link[=posterior_density]{posterior_density()}}, and

@@ -49,6 +49,7 @@ levels, and all the terms of one grouping factor share one table.
 \examples{
 fit <- gibbs_glmm(weight ~ Time + (Time | Chick), ChickWeight, seed = 1)
 fixef(fit)
+ranef(fit)
 head(as.data.frame(ranef(fit)))
 head(coef(fit)$Chick)
 dim(ranef(fit, summary = FALSE)$Chick)

@@ -16,7 +16,7 @@ three. Group effects are not checked.
 \item If effective sizes are low, add draws with \code{\link[=extend_chains]{extend_chains()}}, or fit again
 with a larger \code{thin}.
 \item If R-hat stays high, fit again with a longer \code{warmup}, and look at
-\code{coda::traceplot(fit)}. Chains that sit apart point to several modes, often
+\code{plot(fit)}. Chains that sit apart point to several modes, often
 from a prior that the data contradict.
 }
 }

@@ -13,6 +13,11 @@ that stored the effects; if none did, it gives the columns alone.
 \examples{
 \dontshow{if (requireNamespace("posterior", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 fit <- gibbs(w ~ dirichlet(c(3, 5, 2)), init = list(w = rep(1 / 3, 3)))
-posterior::summarise_draws(posterior::as_draws_df(fit))
+posterior::summarise_draws(posterior::as_draws(fit))
+posterior::as_draws_array(fit)
+posterior::as_draws_df(fit)
+posterior::as_draws_list(fit)
+posterior::as_draws_matrix(fit)
+posterior::as_draws_rvars(fit)
 \dontshow{\}) # examplesIf}
 }

@@ -20,6 +20,7 @@ as it was; or \code{NULL}, in which case \code{\link[=set.seed]{set.seed()}} fix
 \value{
 A list with \code{logml}, its standard error \code{se}, and \code{method}. It is of
 class \code{"bridge"} too, for \code{bridgesampling::bf()} and \code{post_prob()}.
+\code{summary()} gives the three as a data frame.
 }
 \description{
 Estimates \verb{log m(y)}, the log of the integral of the likelihood times the
@@ -49,7 +50,9 @@ fit <- gibbs(
     dnorm(mu, log = TRUE) + dgamma(1 / s2, 2, 3, log = TRUE) - 2 * log(s2),
   seed = 1
 )
-marginal_likelihood(fit)
+evidence <- marginal_likelihood(fit)
+evidence
+summary(evidence)
 }
 \references{
 Meng and Wong (1996). Simulating ratios of normalizing constants

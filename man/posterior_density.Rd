@@ -22,8 +22,9 @@ If it has no group effects, those of a \code{\link[=gibbs_glmm]{gibbs_glmm()}} f
 out.}
 
 \item{block}{\code{NULL} for the joint density; or a character vector of the
-blocks, as in \code{\link[=block_information]{block_information()}}, whose marginal density is wanted. For
-a \code{gibbs()} fit it may name columns too.}
+blocks or columns, as in \code{\link[=block_information]{block_information()}}, whose marginal density is
+wanted. It cannot split a regression's thresholds, a factor's effects, or a
+correlated term's sds and correlations.}
 
 \item{log}{\code{TRUE} or \code{FALSE}: give the logarithm?}
 

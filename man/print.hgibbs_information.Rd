@@ -14,7 +14,7 @@
 
 \item{digits}{A whole number: the decimal places to show.}
 
-\item{...}{Nothing: an unknown argument is an error.}
+\item{...}{Nothing: an unknown argument is an error, except in \code{print()}.}
 
 \item{main}{A string: the title, or \code{NULL} for one that suits the fit.}
 }
@@ -30,7 +30,7 @@ more; it is dashed where there are only bounds.
 }
 \examples{
 fit <- gibbs_glmm(weight ~ Time + (1 | Chick), ChickWeight, seed = 1)
-information <- block_information(fit, seed = 1)
+information <- block_information(fit)
 print(information, digits = 1)
 plot(information)
 }

@@ -38,6 +38,7 @@ the diagnostics of \link{hgibbs_convergence}. \code{print()} shows the same, and
 }
 \examples{
 fit <- gibbs_glmm(weight ~ Time + (Time | Chick), ChickWeight, seed = 1)
+print(fit, digits = 2)
 summary(fit, level = 0.9)
 confint(fit, "b_Time")
 }
