@@ -26,14 +26,21 @@ void Likelihood::log_kernel(Index first, Index count, const double* eta,
   family.log_kernel(some_rows(all, first, count), eta, own, out);
 }
 
+void Likelihood::find_eta(const Effects& effects, Index first, Index count,
+                          double* eta) const {
+  for (Index f = 0; f < length(model.design.factors); ++f) {
+    add_effects(f, effects[f], first, count,
+                f == 0 ? model.offset + first : eta, eta);
+  }
+}
+
 void Likelihood::add_effects(Index factor, const Values& effects, Index first,
-                             Index count, double* eta) const {
+                             Index count, const double* base, double* eta) const {
   const Factor& own = model.design.factors[factor];
-  if (own.width == 0) return;
   const auto from = [=](const auto* x) { return x == nullptr ? x : x + first; };
   kernels.add_effects(
       {count, own.width, from(own.level), from(own.columns), model.design.rows},
-      effects.data(), eta);
+      effects.data(), base, eta);
 }
 
 namespace {

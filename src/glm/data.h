@@ -25,9 +25,12 @@ struct Likelihood {
   void log_kernel(Index first, Index count, const double* eta, FamilyValues own,
                   double* out) const;
 
-  // Adds one factor's part of some rows' linear predictor.
+  // Some rows' linear predictor.
+  void find_eta(const Effects& effects, Index first, Index count,
+                double* eta) const;
+  // Sets it to `base`, which may be `eta`, plus one factor's part.
   void add_effects(Index factor, const Values& effects, Index first,
-                   Index count, double* eta) const;
+                   Index count, const double* base, double* eta) const;
 
   const Model& model;
   const simd::Kernels& kernels;

@@ -14,10 +14,7 @@ void find_slopes(const GlmData& data, const State& state, FamilyValues own,
                  Index first, Index count, Chunk& slopes) {
   Chunk eta;
   Chunk below;
-  std::copy_n(data.model.offset + first, count, eta.begin());
-  for (Index f = 0; f < length(data.model.design.factors); ++f) {
-    data.add_effects(f, state[f], first, count, eta.data());
-  }
+  data.find_eta(state, first, count, eta.data());
   for (Index i = 0; i < count; ++i) {
     slopes[i] = eta[i] + kStep;
     below[i] = eta[i] - kStep;

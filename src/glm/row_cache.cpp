@@ -49,11 +49,7 @@ double RowCache::attempt(const State& state) {
   make_room();
   tried_.family = family_terms(state);
   tried_.total = sum_over_chunks([&](Index first, Index count) {
-    double* eta = &tried_.eta[first];
-    std::copy_n(data_.model.offset + first, count, eta);
-    for (Index f = 0; f < length(data_.model.design.factors); ++f) {
-      data_.add_effects(f, state[f], first, count, eta);
-    }
+    data_.find_eta(state, first, count, &tried_.eta[first]);
     return find_excess(first, count);
   });
   return finite_or_log_zero(tried_.total + tried_.family);
@@ -84,9 +80,10 @@ void RowCache::attempt_by_level(const Effects& change,
   tried_.own = kept_.own;
   sum_over_chunks([&](Index first, Index count) {
     double* eta = &tried_.eta[first];
-    std::copy_n(&kept_.eta[first], count, eta);
+    const double* base = &kept_.eta[first];
     for (const Index f : changed) {
-      data_.add_effects(f, change[f], first, count, eta);
+      data_.add_effects(f, change[f], first, count, base, eta);
+      base = eta;
     }
     return find_excess(first, count);
   });

@@ -72,8 +72,9 @@ struct Kernels {
   void (*standardise)(const Elimination& job, const double* border, Index size);
 
   // The arrays from here on need no alignment.
+  // Sets eta to `base`, which may be eta, plus the factor's part.
   void (*add_effects)(const FactorRows& rows, const double* effects,
-                      double* eta);
+                      const double* base, double* eta);
   // Takes linear eta - weights eta^2 / 2 off each row, and sums what is left.
   double (*subtract_stand_in)(Index count, const double* eta,
                               const double* linear, const double* weights,

@@ -16,55 +16,72 @@ inline Vec gather(const double* x, const std::int32_t* level, Index stride,
   return result;
 }
 
-template <Index kCount>
-void add_columns(const double* columns, Index stride, const double* effects,
-                 Index count, double* eta) {
-  Vec effect[kCount];
-#pragma GCC unroll 4
-  for (Index j = 0; j < kCount; ++j) effect[j] = broadcast(effects[j]);
-  for_vectors(count, [&](Index i, Index n) {
-    Vec total = load(eta + i, n);
-#pragma GCC unroll 4
-    for (Index j = 0; j < kCount; ++j) {
-      total += effect[j] * load(columns + j * stride + i, n);
-    }
-    store(total, eta + i, n);
+// Each vector holds `count` rows.
+template <Index kVectors>
+[[gnu::always_inline]] inline void add_tile(const FactorRows& rows,
+                                            const double* effects, Index row,
+                                            Index count, const double* base,
+                                            double* eta) {
+  Vec total[kVectors];
+#pragma GCC unroll 8
+  for (Index v = 0; v < kVectors; ++v)
+    total[v] = load(base + row + v * kLanes, count);
+  const double* column = rows.columns + row;
+  for (Index j = 0; j < rows.width; ++j, column += rows.stride) {
+#pragma GCC unroll 8
+    for (Index v = 0; v < kVectors; ++v)
+      total[v] += effects[j] * load(column + v * kLanes, count);
+  }
+#pragma GCC unroll 8
+  for (Index v = 0; v < kVectors; ++v)
+    store(total[v], eta + row + v * kLanes, count);
+}
+
+inline void add_columns(const FactorRows rows, const double* effects,
+                        const double* base, double* eta) {
+  constexpr Index kVectors = 4;
+  Index row = 0;
+  for (; row + kVectors * kLanes <= rows.count; row += kVectors * kLanes) {
+    add_tile<kVectors>(rows, effects, row, kLanes, base, eta);
+  }
+  for_vectors(rows.count - row, [=](Index i, Index n) {
+    add_tile<1>(rows, effects, row + i, n, base, eta);
   });
 }
 
+// Memory is read fastest with many columns at once, but no more than the
+// processor can fetch ahead.
 inline void add_coefficients(const FactorRows& rows, const double* effects,
-                             double* eta) {
-  if (rows.columns == nullptr) {
-    for_vectors(rows.count, [=, effect = effects[0]](Index i, Index n) {
-      store(load(eta + i, n) + effect, eta + i, n);
+                             const double* base, double* eta) {
+  constexpr Index kAtOnce = 16;
+  if (rows.columns == nullptr || rows.width == 0) {
+    const double effect = rows.width == 0 ? 0 : effects[0];
+    return for_vectors(rows.count, [=](Index i, Index n) {
+      store(load(base + i, n) + effect, eta + i, n);
     });
-    return;
   }
-  Index j = 0;
-  for (; j + 4 <= rows.width; j += 4) {
-    add_columns<4>(rows.columns + j * rows.stride, rows.stride, effects + j,
-                   rows.count, eta);
-  }
-  for (; j < rows.width; ++j) {
-    add_columns<1>(rows.columns + j * rows.stride, rows.stride, effects + j,
-                   rows.count, eta);
+  FactorRows some = rows;
+  for (Index j = 0; j < rows.width; j += kAtOnce) {
+    some.width = rows.width - j < kAtOnce ? rows.width - j : kAtOnce;
+    some.columns = rows.columns + j * rows.stride;
+    add_columns(some, effects + j, j == 0 ? base : eta, eta);
   }
 }
 
 inline void add_effects(const FactorRows& rows, const double* effects,
-                        double* eta) {
-  if (rows.level == nullptr) return add_coefficients(rows, effects, eta);
+                        const double* base, double* eta) {
+  if (rows.level == nullptr) return add_coefficients(rows, effects, base, eta);
   if (rows.columns == nullptr) {
     return for_vectors(rows.count, [=](Index i, Index n) {
-      store(load(eta + i, n) + gather(effects, rows.level + i, 1, n), eta + i,
+      store(load(base + i, n) + gather(effects, rows.level + i, 1, n), eta + i,
             n);
     });
   }
-  for (Index j = 0; j < rows.width; ++j) {
+  for (Index j = 0; j < rows.width; ++j, base = eta) {
     const double* column = rows.columns + j * rows.stride;
     for_vectors(rows.count, [=](Index i, Index n) {
       const Vec effect = gather(effects + j, rows.level + i, rows.width, n);
-      store(load(eta + i, n) + effect * load(column + i, n), eta + i, n);
+      store(load(base + i, n) + effect * load(column + i, n), eta + i, n);
     });
   }
 }
