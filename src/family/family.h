@@ -24,12 +24,21 @@ struct FamilyValues {
   Index count;
 };
 
+// For each row, linear eta - weights eta^2 / 2. Null arrays are zeros.
+struct Quadratic {
+  const double* linear;
+  const double* weights;
+};
+
 // A row's log likelihood is its kernel plus its multiplier times its constant.
 struct Family {
   const char* name;
   const char* link;
   void (*log_kernel)(const ResponseRows& rows, const double* eta,
                      FamilyValues own, double* out);
+  // The same less a quadratic, in one pass. Gives the sum.
+  double (*excess)(const ResponseRows& rows, const double* eta,
+                   FamilyValues own, Quadratic less, double* out);
   // The part that does not depend on eta.
   double (*log_constant)(double y, double weight, FamilyValues own);
   // Whether y matters to how the constant changes with the parameters.

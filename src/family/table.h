@@ -23,14 +23,25 @@ inline Vec load_or_one(const double* x, Index first, Index count) {
 
 template <class Own>
 struct OverRows {
+  [[gnu::noinline]] static double excess(const ResponseRows& rows, const double* eta,
+                       FamilyValues own, Quadratic less, double* out) {
+    Vec total{};
+    for_vectors(rows.count, [=, &total, family = Own(own)](Index i, Index n) {
+      const Vec x = load(eta + i, n);
+      Vec value = family.log_kernel(x, load(rows.y + i, n),
+                                    load_or_one(rows.weights, i, n)) *
+                  load_or_one(rows.multiplier, i, n);
+      if (less.linear != nullptr)
+        value -= x * (load(less.linear + i, n) - 0.5 * x * load(less.weights + i, n));
+      store(value, out + i, n);
+      total += n == kLanes ? value : load(out + i, n);
+    });
+    return sum(total);
+  }
+
   static void log_kernel(const ResponseRows& rows, const double* eta,
                          FamilyValues own, double* out) {
-    for_vectors(rows.count, [=, family = Own(own)](Index i, Index n) {
-      const Vec kernel =
-          family.log_kernel(load(eta + i, n), load(rows.y + i, n),
-                            load_or_one(rows.weights, i, n));
-      store(kernel * load_or_one(rows.multiplier, i, n), out + i, n);
-    });
+    excess(rows, eta, own, {}, out);
   }
 
   static double log_constant(double y, double weight, FamilyValues own) {
@@ -63,7 +74,7 @@ constexpr Family entry(const char* name, const char* link) {
   using All = OverRows<Own>;
   return {name,
           link,
-          All::log_kernel,
+          All::log_kernel, All::excess,
           All::log_constant,
           Own::kConstantNeedsY,
           All::mean,

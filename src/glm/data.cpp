@@ -4,6 +4,12 @@
 
 namespace hgibbs {
 
+simd::FactorRows factor_rows(const Design& design, Index factor, Index first, Index count) {
+  const Factor& own = design.factors[factor];
+  const auto from = [=](const auto* x) { return x == nullptr ? x : x + first; };
+  return {count, own.width, from(own.level), from(own.columns), design.rows};
+}
+
 Likelihood::Likelihood(const Model& source, const simd::Kernels& vector_kernels)
     : model(source),
       kernels(vector_kernels),
@@ -19,28 +25,20 @@ Likelihood::Likelihood(const Model& source, const simd::Kernels& vector_kernels)
   }
 }
 
+ResponseRows Likelihood::rows(Index first, Index count) const {
+  return some_rows({model.design.rows, model.response, model.weights, model.multiplier}, first, count);
+}
+
 void Likelihood::log_kernel(Index first, Index count, const double* eta,
                             FamilyValues own, double* out) const {
-  const ResponseRows all{model.design.rows, model.response, model.weights,
-                         model.multiplier};
-  family.log_kernel(some_rows(all, first, count), eta, own, out);
+  family.log_kernel(rows(first, count), eta, own, out);
 }
 
 void Likelihood::find_eta(const Effects& effects, Index first, Index count,
                           double* eta) const {
   for (Index f = 0; f < length(model.design.factors); ++f) {
-    add_effects(f, effects[f], first, count,
-                f == 0 ? model.offset + first : eta, eta);
+    kernels.add_effects(factor_rows(model.design, f, first, count), effects[f].data(), f == 0 ? model.offset + first : eta, eta);
   }
-}
-
-void Likelihood::add_effects(Index factor, const Values& effects, Index first,
-                             Index count, const double* base, double* eta) const {
-  const Factor& own = model.design.factors[factor];
-  const auto from = [=](const auto* x) { return x == nullptr ? x : x + first; };
-  kernels.add_effects(
-      {count, own.width, from(own.level), from(own.columns), model.design.rows},
-      effects.data(), base, eta);
 }
 
 namespace {
@@ -57,9 +55,15 @@ Values slope_at_offset(const Model& model, const StandIn& stand_in) {
 }  // namespace
 
 GlmData::GlmData(const Likelihood& likelihood, const Plan& plan,
-                 const StandIn& rows)
+                 const StandIn& fitted)
     : Likelihood(likelihood),
-      stand_in(rows),
-      gaussian(model, plan, rows.weights, slope_at_offset(model, rows)) {}
+      stand_in(fitted),
+      gaussian(model, plan, fitted.weights, slope_at_offset(model, fitted)) {}
+
+double GlmData::find_excess(Index first, Index count, const double* eta,
+                            FamilyValues own, double* out) const {
+  return family.excess(rows(first, count), eta, own,
+                       {stand_in.linear + first, stand_in.weights + first}, out);
+}
 
 }  // namespace hgibbs

@@ -12,6 +12,8 @@
 
 namespace hgibbs {
 
+simd::FactorRows factor_rows(const Design& design, Index factor, Index first, Index count);
+
 // Rows whose constants change alike with the family's parameters.
 struct Tally {
   double y;
@@ -22,15 +24,13 @@ struct Tally {
 struct Likelihood {
   Likelihood(const Model& source, const simd::Kernels& vector_kernels);
 
+  ResponseRows rows(Index first, Index count) const;
   void log_kernel(Index first, Index count, const double* eta, FamilyValues own,
                   double* out) const;
 
   // Some rows' linear predictor.
   void find_eta(const Effects& effects, Index first, Index count,
                 double* eta) const;
-  // Sets it to `base`, which may be `eta`, plus one factor's part.
-  void add_effects(Index factor, const Values& effects, Index first,
-                   Index count, const double* base, double* eta) const;
 
   const Model& model;
   const simd::Kernels& kernels;
@@ -39,7 +39,11 @@ struct Likelihood {
 };
 
 struct GlmData : Likelihood {
-  GlmData(const Likelihood& likelihood, const Plan& plan, const StandIn& rows);
+  GlmData(const Likelihood& likelihood, const Plan& plan, const StandIn& fitted);
+
+  // Of some rows; gives the sum. `out` may be `eta`.
+  double find_excess(Index first, Index count, const double* eta,
+                     FamilyValues own, double* out) const;
 
   StandIn stand_in;
   GaussianData gaussian;

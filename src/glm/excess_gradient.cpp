@@ -12,21 +12,16 @@ using Chunk = std::array<double, kChunk>;
 
 void find_slopes(const GlmData& data, const State& state, FamilyValues own,
                  Index first, Index count, Chunk& slopes) {
-  Chunk eta;
   Chunk below;
-  data.find_eta(state, first, count, eta.data());
+  data.find_eta(state, first, count, below.data());
   for (Index i = 0; i < count; ++i) {
-    slopes[i] = eta[i] + kStep;
-    below[i] = eta[i] - kStep;
+    slopes[i] = below[i] + kStep;
+    below[i] -= kStep;
   }
-  data.log_kernel(first, count, slopes.data(), own, slopes.data());
-  data.log_kernel(first, count, below.data(), own, below.data());
-  const double* linear = data.stand_in.linear + first;
-  const double* weights = data.stand_in.weights + first;
-  for (Index i = 0; i < count; ++i) {
-    slopes[i] = (slopes[i] - below[i]) * (0.5 / kStep) -
-                (linear[i] - weights[i] * eta[i]);
-  }
+  data.find_excess(first, count, slopes.data(), own, slopes.data());
+  data.find_excess(first, count, below.data(), own, below.data());
+  for (Index i = 0; i < count; ++i)
+    slopes[i] = (slopes[i] - below[i]) * (0.5 / kStep);
 }
 
 void add_to_levels(const Design& design, const Factor& factor, Index first,

@@ -82,7 +82,7 @@ void RowCache::attempt_by_level(const Effects& change,
     double* eta = &tried_.eta[first];
     const double* base = &kept_.eta[first];
     for (const Index f : changed) {
-      data_.add_effects(f, change[f], first, count, base, eta);
+      data_.kernels.add_effects(factor_rows(data_.model.design, f, first, count), change[f].data(), base, eta);
       base = eta;
     }
     return find_excess(first, count);
@@ -98,10 +98,7 @@ void RowCache::attempt_by_level(const Effects& change,
 
 double RowCache::find_excess(Index first, Index count) {
   const auto [eta, excess] = tried_.from(first);
-  data_.log_kernel(first, count, eta, tried_.family_values(), excess);
-  return data_.kernels.subtract_stand_in(
-      count, eta, data_.stand_in.linear + first, data_.stand_in.weights + first,
-      excess);
+  return data_.find_excess(first, count, eta, tried_.family_values(), excess);
 }
 
 double RowCache::family_terms(const State& state) {

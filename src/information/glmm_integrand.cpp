@@ -112,11 +112,7 @@ void GlmmIntegrand::load_effects(const double* reported,
 }
 
 void GlmmIntegrand::add_effects(Index f, const Values& x, Values& eta) const {
-  const Factor& own = model_.design.factors[f];
-  if (own.width == 0) return;
-  const Index rows = length(eta);
-  kernels_.add_effects({rows, own.width, own.level, own.columns, rows},
-                       x.data(), eta.data());
+  kernels_.add_effects(factor_rows(model_.design, f, 0, length(eta)), x.data(), eta.data(), eta.data());
 }
 
 // The rows are passed over again only if something that is held has changed.
@@ -243,11 +239,9 @@ void GlmmIntegrand::sum_excess_by_level(Values& sums) {
   const Factor& factor = model_.design.factors[f];
   eta_ = others_;
   if (finest_) add_effects(f, x_[f], eta_);
-  likelihood_->log_kernel(0, length(eta_), eta_.data(),
-                          {family_values_.data(), length(family_values_)},
-                          kernel_.data());
-  const double total = kernels_.subtract_stand_in(
-      length(eta_), eta_.data(), linear_.data(), weights_, kernel_.data());
+  const double total = likelihood_->family.excess(
+      likelihood_->rows(0, length(eta_)), eta_.data(),
+      {family_values_.data(), length(family_values_)}, {linear_.data(), weights_}, kernel_.data());
   sums.assign(factor.levels, factor.level == nullptr ? total : 0);
   if (factor.level == nullptr) return;
   for (Index i = 0; i < length(eta_); ++i) sums[factor.level[i]] += kernel_[i];

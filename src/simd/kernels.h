@@ -75,10 +75,6 @@ struct Kernels {
   // Sets eta to `base`, which may be eta, plus the factor's part.
   void (*add_effects)(const FactorRows& rows, const double* effects,
                       const double* base, double* eta);
-  // Takes linear eta - weights eta^2 / 2 off each row, and sums what is left.
-  double (*subtract_stand_in)(Index count, const double* eta,
-                              const double* linear, const double* weights,
-                              double* log_likelihood);
   // Keeps the tried rows of each level whose margin is positive. Gives the sum
   // of the kept excess.
   double (*keep_accepted)(Index count, const std::int32_t* level,

@@ -86,21 +86,6 @@ inline void add_effects(const FactorRows& rows, const double* effects,
   }
 }
 
-inline double subtract_stand_in(Index count, const double* eta,
-                                const double* linear, const double* weights,
-                                double* log_likelihood) {
-  Vec total{};
-  for_vectors(count, [=, &total](Index i, Index n) {
-    const Vec x = load(eta + i, n);
-    const Vec excess =
-        load(log_likelihood + i, n) -
-        x * (load(linear + i, n) - 0.5 * x * load(weights + i, n));
-    store(excess, log_likelihood + i, n);
-    total += excess;
-  });
-  return sum(total);
-}
-
 inline double keep_accepted(Index count, const std::int32_t* level,
                             const double* margin, RowValues tried,
                             RowValues kept) {

@@ -18,7 +18,6 @@ const Kernels& HGIBBS_KERNELS() {
                                     substitute<false>,
                                     substitute<true>,
                                     add_effects,
-                                    subtract_stand_in,
                                     keep_accepted,
                                     propose_standard,
                                     minus_log,
