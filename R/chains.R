@@ -21,13 +21,13 @@
 advance_model <- function(model, chains, run) UseMethod("advance_model")
 
 #' Do a model's slow setting up, once nothing is left to refuse
-#' @param cores A whole number.
-#' @return The model.
+#' @param settings A list from `chain_settings()`.
+#' @return The model. What it gains is in `pilot`, which checkpoints keep.
 #' @noRd
-prepare_model <- function(model, cores) UseMethod("prepare_model")
+prepare_model <- function(model, settings) UseMethod("prepare_model")
 
 #' @export
-prepare_model.default <- function(model, cores) model
+prepare_model.default <- function(model, settings) model
 
 #' A chain before its first sweep, with a stream drawn from R's generator
 #' @param state A list of numeric vectors.
@@ -135,7 +135,7 @@ add_draws <- function(fit, record, settings, class) {
   record["columns"] <- list(if (!is.null(fit)) plain_chains(fit))
   checkpoint <- open_checkpoint(settings$checkpoint, record)
   record <- resume_checkpoint(checkpoint, record, goal)
-  record$model <- prepare_model(record$model, settings$cores)
+  record$model <- prepare_model(record$model, settings)
   interrupts <- new.env()
   fit <- defer_interrupts(interrupts, {
     record <- advance_to_goal(record, goal, settings, checkpoint, interrupts)

@@ -1,5 +1,6 @@
 # A checkpoint is an RDS file of a run in progress (see R/segments.R). In place
-# of the model, which is as large as the data, it holds the model's fingerprint.
+# of the model, which is as large as the data, it holds the model's fingerprint,
+# and its pilot, which is slow to repeat.
 
 saved_parts <- c("init", "stream", "chains", "columns", "effects")
 
@@ -74,6 +75,7 @@ resume_checkpoint <- function(checkpoint, record, goal) {
     "."
   )
   record[saved_parts] <- saved[saved_parts]
+  record$model$pilot <- saved$pilot
   record$settings["seed"] <- list(saved$seed)
   record
 }
@@ -113,6 +115,7 @@ save_checkpoint <- function(checkpoint, record, is_first) {
     c(record[saved_parts], checkpoint["identity"], record$settings["seed"]),
     class = "hgibbs_checkpoint"
   )
+  saved$pilot <- record$model$pilot
   partial <- tempfile("hgibbs", dirname(checkpoint$path), ".partial")
   on.exit(unlink(partial))
   failure <- tryCatch(

@@ -68,20 +68,25 @@ scale_origin <- function(model) {
 
 #' The stand-in of src/glm/pilot.h, or `NULL` if none is needed
 #' @param cores A whole number.
+#' @param delay As in `progress_bar()`.
 #' @noRd
-fit_stand_in <- function(model, cores) {
+fit_stand_in <- function(model, cores, delay = Inf) {
   if (!needs_stand_in(model)) {
     return(NULL)
   }
   collect_garbage(model$design$factors[[1]]$columns)
   own <- length(model$coefficients$centre)
   start <- state_at(model, numeric(own), numeric(length(model$columns) - own))
-  refuse_on_error(glmm_pilot(model, model$design, start, cores, most_lanes()))
+  bar <- progress_bar(1, delay, "Tuning")
+  refuse_on_error(
+    glmm_pilot(model, model$design, start, cores, most_lanes(), bar)
+  )
 }
 
 #' @rawNamespace S3method(prepare_model, hgibbs_glmm_model, prepare_glmm)
-prepare_glmm <- function(model, cores) {
-  model$pilot <- model$pilot %||% fit_stand_in(model, cores)
+prepare_glmm <- function(model, settings) {
+  model$pilot <- model$pilot %||%
+    fit_stand_in(model, settings$cores, progress_delay(settings))
   model
 }
 

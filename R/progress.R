@@ -1,11 +1,12 @@
 # The progress bar.
 
-#' Make the function that the chain driver calls after each round
-#' @param total A whole number: the sweeps of the run.
+#' Make the function that C++ calls after each round
+#' @param total A number: the work to be done.
 #' @param delay A number: the seconds before the bar appears.
-#' @return A function of the sweeps done.
+#' @param task A string.
+#' @return A function of the work done.
 #' @noRd
-progress_bar <- function(total, delay) {
+progress_bar <- function(total, delay, task = "Sampling") {
   started <- seconds_now()
   shown <- FALSE
   function(done) {
@@ -16,7 +17,7 @@ progress_bar <- function(total, delay) {
     shown <<- TRUE
     cat(
       "\r",
-      progress_line(done / total, elapsed),
+      progress_line(task, done / total, elapsed),
       if (done == total) "\n",
       sep = "",
       file = stderr()
@@ -24,13 +25,16 @@ progress_bar <- function(total, delay) {
   }
 }
 
+progress_delay <- function(settings) if (settings$progress) 2 else Inf
+
 seconds_now <- function() unclass(Sys.time())
 
-progress_line <- function(share, elapsed, width = 30) {
+progress_line <- function(task, share, elapsed, width = 30) {
   filled <- floor(share * width)
   left <- round(elapsed * (1 - share) / share)
   sprintf(
-    "Sampling [%s%s] %3.0f%%, %.0f:%02.0f:%02.0f left ",
+    "%s [%s%s] %3.0f%%, %.0f:%02.0f:%02.0f left ",
+    task,
     strrep("=", filled),
     strrep(" ", width - filled),
     floor(100 * share),

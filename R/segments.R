@@ -20,7 +20,7 @@ advance_to_goal <- function(record, goal, settings, checkpoint, interrupts) {
   stride <- effect_stride(record, goal)
   first <- sweeps_done(record)
   last <- settings$warmup + goal * settings$thin
-  bar <- progress_bar(last - first, if (settings$progress) 2 else Inf)
+  bar <- progress_bar(last - first, progress_delay(settings))
   watch <- function(done) {
     bar(sweeps_done(record) + done - first)
     is.null(interrupts$first)

@@ -12,7 +12,6 @@
 #   cores      two cores against one, with four chains
 #   chain      two cores against one, with one chain
 #   shapes     other designs with ROWS rows; or one of them, by its name
-#   functions  the time of every function that takes a fit
 #
 # `machine_gain` is what two bare loops in separate processes gain over one: the
 # most that a second core is worth on this machine.
@@ -56,7 +55,7 @@ resident_bytes <- function(field) {
   1024 * as.double(gsub("\\D", "", line))
 }
 
-# The data count towards the peak; R itself does not.
+# The data count towards the peak; R and the package's code do not.
 with_peak <- function(data, code) {
   gc()
   writeLines("5", "/proc/self/clear_refs")
@@ -93,6 +92,7 @@ bare_seconds <- function(case, sweeps) {
 
 sweep_part <- function(case) {
   rows <- nrow(case$data)
+  summary(fit_case(ratings(1000, case$family), draws = 2))
   warmup <- if (rows * (case$family == "binomial") > 1e6) 0 else 40
   run <- with_peak(case$data, {
     fit <- fit_case(case, warmup = warmup, draws = 2, keep_effects = FALSE)
@@ -166,25 +166,6 @@ cores_part <- function(case, chains = 4) {
   )
 }
 
-# Each method and export that takes a fit, given nothing else. NA means that it
-# needs more.
-functions_part <- function(case) {
-  fit <- fit_case(case)
-  home <- asNamespace("hgibbs")
-  methods <- getNamespaceInfo(home, "S3methods")
-  exported <- Filter(
-    function(x) identical(names(formals(get(x)))[1], "fit"),
-    getNamespaceExports(home)
-  )
-  names <- unique(unlist(c(methods[methods[, 2] %in% class(fit), 3], exported)))
-  requireNamespace("posterior", quietly = TRUE)
-  grDevices::pdf(NULL)
-  for (name in sort(names)) {
-    seconds <- seconds_within(10, suppressWarnings(home[[name]](fit)))
-    cat(sprintf("%-32s %7.3f s\n", name, seconds))
-  }
-}
-
 arguments <- commandArgs(TRUE)
 family <- c(gaussian = "gaussian", binary = "binomial")[[arguments[1]]]
 rows <- as.double(arguments[2])
@@ -203,7 +184,6 @@ for (part in setdiff(parts, c("shapes", chosen))) {
     peers = peers_part(case),
     cores = cores_part(case),
     chain = cores_part(case, chains = 1),
-    functions = functions_part(case),
     stop("There is no part called ", part)
   )
 }

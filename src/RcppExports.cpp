@@ -138,8 +138,8 @@ BEGIN_RCPP
 END_RCPP
 }
 // glmm_pilot
-Rcpp::List glmm_pilot(const Rcpp::List& model, const Rcpp::List& design, const Rcpp::List& start, int cores, int most_lanes);
-RcppExport SEXP _hgibbs_glmm_pilot(SEXP modelSEXP, SEXP designSEXP, SEXP startSEXP, SEXP coresSEXP, SEXP most_lanesSEXP) {
+Rcpp::List glmm_pilot(const Rcpp::List& model, const Rcpp::List& design, const Rcpp::List& start, int cores, int most_lanes, const Rcpp::Function& show_progress);
+RcppExport SEXP _hgibbs_glmm_pilot(SEXP modelSEXP, SEXP designSEXP, SEXP startSEXP, SEXP coresSEXP, SEXP most_lanesSEXP, SEXP show_progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
@@ -147,7 +147,8 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type start(startSEXP);
     Rcpp::traits::input_parameter< int >::type cores(coresSEXP);
     Rcpp::traits::input_parameter< int >::type most_lanes(most_lanesSEXP);
-    rcpp_result_gen = Rcpp::wrap(glmm_pilot(model, design, start, cores, most_lanes));
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type show_progress(show_progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(glmm_pilot(model, design, start, cores, most_lanes, show_progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -435,7 +436,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_hgibbs_diagnose_columns", (DL_FUNC) &_hgibbs_diagnose_columns, 2},
     {"_hgibbs_family_rows", (DL_FUNC) &_hgibbs_family_rows, 6},
     {"_hgibbs_glmm_plan", (DL_FUNC) &_hgibbs_glmm_plan, 3},
-    {"_hgibbs_glmm_pilot", (DL_FUNC) &_hgibbs_glmm_pilot, 5},
+    {"_hgibbs_glmm_pilot", (DL_FUNC) &_hgibbs_glmm_pilot, 6},
     {"_hgibbs_glmm_advance", (DL_FUNC) &_hgibbs_glmm_advance, 5},
     {"_hgibbs_glmm_log_marginal", (DL_FUNC) &_hgibbs_glmm_log_marginal, 4},
     {"_hgibbs_blocks_log_density", (DL_FUNC) &_hgibbs_blocks_log_density, 6},

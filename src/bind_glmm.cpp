@@ -23,13 +23,17 @@ Rcpp::List glmm_plan(const Rcpp::List& design, bool reads_rows, int cores) {
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List glmm_pilot(const Rcpp::List& model, const Rcpp::List& design,
-                      const Rcpp::List& start, int cores, int most_lanes) {
+                      const Rcpp::List& start, int cores, int most_lanes,
+                      const Rcpp::Function& show_progress) {
   const hgibbs::Model parsed = hgibbs::read_model(model, design);
   const hgibbs::Crew crew(cores);
-  const hgibbs::Pilot pilot = hgibbs::run_pilot(
-      {parsed, hgibbs::simd::widest_kernels(most_lanes)},
-      hgibbs::read_plan(model["plan"]), Rcpp::as<hgibbs::State>(start),
-      Rcpp::checkUserInterrupt);
+  const hgibbs::Pilot pilot =
+      hgibbs::run_pilot({parsed, hgibbs::simd::widest_kernels(most_lanes)},
+                        hgibbs::read_plan(model["plan"]),
+                        Rcpp::as<hgibbs::State>(start), [&](double share) {
+                          Rcpp::checkUserInterrupt();
+                          show_progress(share);
+                        });
   return Rcpp::List::create(Rcpp::Named("linear") = pilot.linear,
                             Rcpp::Named("weights") = pilot.weights,
                             Rcpp::Named("loose") = pilot.loose,

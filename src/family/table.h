@@ -23,8 +23,9 @@ inline Vec load_or_one(const double* x, Index first, Index count) {
 
 template <class Own>
 struct OverRows {
-  [[gnu::noinline]] static double excess(const ResponseRows& rows, const double* eta,
-                       FamilyValues own, Quadratic less, double* out) {
+  [[gnu::noinline]] static double excess(const ResponseRows& rows,
+                                         const double* eta, FamilyValues own,
+                                         Quadratic less, double* out) {
     Vec total{};
     for_vectors(rows.count, [=, &total, family = Own(own)](Index i, Index n) {
       const Vec x = load(eta + i, n);
@@ -32,7 +33,8 @@ struct OverRows {
                                     load_or_one(rows.weights, i, n)) *
                   load_or_one(rows.multiplier, i, n);
       if (less.linear != nullptr)
-        value -= x * (load(less.linear + i, n) - 0.5 * x * load(less.weights + i, n));
+        value -= x * (load(less.linear + i, n) -
+                      0.5 * x * load(less.weights + i, n));
       store(value, out + i, n);
       total += n == kLanes ? value : load(out + i, n);
     });
@@ -74,7 +76,8 @@ constexpr Family entry(const char* name, const char* link) {
   using All = OverRows<Own>;
   return {name,
           link,
-          All::log_kernel, All::excess,
+          All::log_kernel,
+          All::excess,
           All::log_constant,
           Own::kConstantNeedsY,
           All::mean,

@@ -39,7 +39,8 @@ struct Likelihood {
 };
 
 struct GlmData : Likelihood {
-  GlmData(const Likelihood& likelihood, const Plan& plan, const StandIn& fitted);
+  GlmData(const Likelihood& likelihood, const Plan& plan,
+          const StandIn& fitted);
 
   // Of some rows; gives the sum. `out` may be `eta`.
   double find_excess(Index first, Index count, const double* eta,

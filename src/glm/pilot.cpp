@@ -11,6 +11,8 @@ namespace {
 constexpr int kMostClimbs = 30;
 constexpr int kMostShortRuns = 30;
 constexpr std::int64_t kShortRun = 8;
+constexpr std::int64_t kMiddleRun = 36;
+constexpr std::int64_t kLongRun = 72;
 
 // Has the mean moved much further than the chain's own steps explain?
 bool has_drifted(const Persistence& before, const Persistence& after) {
@@ -42,10 +44,27 @@ std::vector<Index> furthest_reaching(const Values& reaches) {
   return loose;
 }
 
+// The sampler under one stand-in.
+struct Stage {
+  Stage(const Likelihood& likelihood, const Plan& plan, const Pilot& pilot)
+      : data(likelihood, plan,
+             {pilot.linear.data(), pilot.weights.data(), pilot.loose, {}}),
+        kernel(data, plan) {}
+
+  SweepKernel::Scratch scratch_at(const State& state) const {
+    SweepKernel::Scratch scratch = kernel.make_scratch(data);
+    scratch.rows->refresh(state);
+    return scratch;
+  }
+
+  GlmData data;
+  SweepKernel kernel;
+};
+
 class PilotRun {
  public:
   PilotRun(const Likelihood& likelihood, const Plan& plan, State start,
-           const std::function<void()>& after_step)
+           const AfterPilotStep& after_step)
       : likelihood_(likelihood),
         model_(likelihood.model),
         plan_(plan),
@@ -62,46 +81,58 @@ class PilotRun {
       const Persistence after = sample(kShortRun);
       if (!has_drifted(before, after)) break;
       before = after;
+      sweeps_planned_ += kShortRun;
     }
-    sample(36);
+    sample(kMiddleRun);
     find_loose();
-    sample(72);
+    sample(kLongRun);
     tuning_->scale_rounds = 0;  // until a chain finds that it mixes slowly
     Archive archive;
     archive(*tuning_);
     pilot_.tuning = archive.values();
+    after_step_(1);
     return std::move(pilot_);
   }
 
  private:
-  GlmData data() const {
-    return {likelihood_,
-            plan_,
-            {pilot_.linear.data(), pilot_.weights.data(), pilot_.loose, {}}};
+  // Its cross-products take several passes over the rows, so it is kept until
+  // the stand-in changes.
+  Stage& stage() {
+    if (!stage_) stage_.emplace(likelihood_, plan_, pilot_);
+    return *stage_;
   }
+
+  void refit(const RowMoments& moments, double longest_step) {
+    stage_.reset();
+    moments.fit(longest_step, pilot_.linear, pilot_.weights);
+  }
+
+  void report() const { after_step_(sweeps_done_ / (sweeps_planned_ + 1)); }
 
   // The state starts with every effect at zero.
   void climb_to_mode() {
     Values own(family_value_count(model_));
     family_values(model_, state_[model_.coordinates_block()], own.data());
     Values eta(model_.offset, model_.offset + model_.design.rows);
+    const double small_gain =
+        1 + 1e-3 * static_cast<double>(model_.design.rows);
     double gain = HUGE_VAL;
     for (int i = 0;; ++i) {
-      RowMoments here(likelihood_);
-      here.add(eta, {own.data(), length(own)}, pilot_.weights);
-      here.fit(4, pilot_.linear, pilot_.weights);
-      if (i == kMostClimbs || gain < 1 + 1e-3 * static_cast<double>(eta.size()))
-        return;
+      refit_at(eta, {own.data(), length(own)});
+      if (i == kMostClimbs || gain < small_gain) return;
       gain = climb_once(eta);
-      after_step_();
+      report();
     }
   }
 
+  void refit_at(const Values& eta, FamilyValues own) {
+    RowMoments here(likelihood_);
+    here.add(eta, own, pilot_.weights);
+    refit(here, 4);
+  }
+
   double climb_once(Values& eta) {
-    const GlmData current = data();
-    const SweepKernel kernel(current, plan_);
-    SweepKernel::Scratch scratch = kernel.make_scratch(current);
-    scratch.rows->refresh(state_);
+    SweepKernel::Scratch scratch = stage().scratch_at(state_);
     double gain = 0;
     for (SweepKernel::GroupScratch& group : scratch.groups) {
       group.moves.enter(state_);
@@ -114,51 +145,55 @@ class PilotRun {
   // The factorisation is triangular, so a direction that the data leave open,
   // such as a level without events, is one standard value.
   void find_loose() {
-    const GlmData current = data();
-    const SweepKernel kernel(current, plan_);
-    SweepKernel::Scratch scratch = kernel.make_scratch(current);
-    scratch.rows->refresh(state_);
+    SweepKernel::Scratch scratch = stage().scratch_at(state_);
     GroupMoves& moves = scratch.groups.front().moves;
     moves.enter(state_);
     Values reaches;
     for (Index j = 0; j < length(state_[kCoefficients]); ++j) {
       reaches.push_back(moves.reach_of(j));
-      after_step_();
+      report();
     }
-    pilot_.loose = furthest_reaching(reaches);
+    stage().data.stand_in.loose = pilot_.loose = furthest_reaching(reaches);
   }
 
   // Gives the coordinates' course, after the first jump to the new stand-in.
   Persistence sample(std::int64_t sweeps) {
-    const GlmData current = data();
-    const SweepKernel kernel(current, plan_);
-    SweepKernel::Scratch scratch = kernel.make_scratch(current);
-    if (!tuning_) tuning_ = kernel.make_tuning(current);
-    tuning_->scale_rounds = 1;
     RowMoments moments(likelihood_);
+    Persistence course = sweep(sweeps, moments);
+    refit(moments, sweeps == kShortRun ? 8 : HUGE_VAL);
+    return course;
+  }
+
+  Persistence sweep(std::int64_t sweeps, RowMoments& moments) {
+    const GlmData& data = stage().data;
+    SweepKernel::Scratch scratch = stage().scratch_at(state_);
+    if (!tuning_) tuning_ = stage().kernel.make_tuning(data);
+    tuning_->scale_rounds = 1;
     Persistence course;
     LatentKernel::Scratch none;
     for (std::int64_t done = 1; done <= sweeps; ++done) {
       LatentKernel::step(model_, state_, {}, none, rng_);
-      SweepKernel::step(current, state_, *tuning_, scratch, rng_);
-      SweepKernel::adapt(current, state_, *tuning_, scratch, {done, sweeps});
-      after_step_();
+      SweepKernel::step(data, state_, *tuning_, scratch, rng_);
+      SweepKernel::adapt(data, state_, *tuning_, scratch, {done, sweeps});
+      ++sweeps_done_;
+      report();
       if (done <= 2) continue;
       moments.add(scratch.rows->eta(), scratch.rows->own(), pilot_.weights);
       course.add(state_[model_.coordinates_block()]);
     }
-    moments.fit(sweeps == kShortRun ? 8 : HUGE_VAL, pilot_.linear,
-                pilot_.weights);
     return course;
   }
 
   const Likelihood& likelihood_;
   const Model& model_;
   const Plan& plan_;
-  const std::function<void()>& after_step_;
+  const AfterPilotStep& after_step_;
   State state_;
   Pilot pilot_;
+  std::optional<Stage> stage_;
   std::optional<SweepKernel::Tuning> tuning_;
+  double sweeps_done_ = 0;
+  double sweeps_planned_ = 2 * kShortRun + kMiddleRun + kLongRun;
   Rng rng_{{0x243F6A8885A308D3, 0x13198A2E03707344, 0xA4093822299F31D0,
             0x082EFA98EC4E6C89}};  // pi
 };
@@ -166,7 +201,7 @@ class PilotRun {
 }  // namespace
 
 Pilot run_pilot(const Likelihood& likelihood, const Plan& plan, State start,
-                const std::function<void()>& after_step) {
+                const AfterPilotStep& after_step) {
   return PilotRun(likelihood, plan, std::move(start), after_step).run();
 }
 

@@ -18,9 +18,12 @@ struct Pilot {
   Values tuning;
 };
 
-// The result depends on the model alone. `after_step` may throw to end the run.
+// It is given the share of the run that is done, and may throw to end it.
+using AfterPilotStep = std::function<void(double)>;
+
+// The result depends on the model alone.
 Pilot run_pilot(const Likelihood& likelihood, const Plan& plan, State start,
-                const std::function<void()>& after_step);
+                const AfterPilotStep& after_step);
 
 }  // namespace hgibbs
 

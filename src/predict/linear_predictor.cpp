@@ -48,14 +48,14 @@ void add_new_effects(const NewTerm& term, Index rows, Range range, Index draw,
 void LinearPredictor::evaluate(Range range, Index draw, double* eta) const {
   const Index count = range.size();
   kernels->add_effects({count, width, nullptr, columns + range.first, rows},
- coefficients + draw * width, offset + range.first, eta);
+                       coefficients + draw * width, offset + range.first, eta);
   for (const FittedTerm& term : fitted_terms) {
     prefetch(term, range, effects[std::min(draw + 4, draws - 1)]);
     for (Index c = 0; c < term.width; ++c) {
       const double* column = term.columns + c * rows + range.first;
       kernels->add_effects({count, 1, term.level + range.first, column, rows},
                            effects[draw] + term.first_effect + c * term.levels,
-eta, eta);
+                           eta, eta);
     }
   }
   for (const NewTerm& term : new_terms) {

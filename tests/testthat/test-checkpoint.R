@@ -15,6 +15,16 @@ test_that("a run with a checkpoint equals one without, and can go on", {
   expect_length(list.files(tempdir(), "partial$"), 0)
 })
 
+test_that("a resumed run takes its pilot from the checkpoint", {
+  file <- withr::local_tempfile()
+  binary_run(checkpoint = file)
+  saved <- readRDS(file)
+  saved$pilot$mark <- "saved"
+  saveRDS(saved, file)
+  expect_message(fit <- binary_run(checkpoint = file), "Resuming")
+  expect_identical(attr(fit, "hgibbs")$model$pilot$mark, "saved")
+})
+
 test_that("a killed run resumes in another process", {
   file <- withr::local_tempfile()
   session <- helped_session()

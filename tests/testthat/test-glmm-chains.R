@@ -138,7 +138,7 @@ test_that("bad arguments are refused, in our spelling", {
 
 test_that("the progress bar shows the share done and the time left", {
   expect_equal(
-    progress_line(0.25, 30, width = 8),
+    progress_line("Sampling", 0.25, 30, width = 8),
     "Sampling [==      ]  25%, 0:01:30 left "
   )
   shown <- function(delay) {
@@ -146,6 +146,17 @@ test_that("the progress bar shows the share done and the time left", {
   }
   expect_match(shown(0), "50%")
   expect_length(shown(2), 0)
+})
+
+test_that("the pilot's bar runs to its end", {
+  model <- attr(binary_run(), "hgibbs")$model
+  model$design <- glmm_design(model)
+  shown <- capture.output(
+    pilot <- fit_stand_in(model, 1, delay = 0),
+    type = "message"
+  )
+  expect_match(shown, "Tuning.* 50%.*100%")
+  expect_identical(pilot, model$pilot)
 })
 
 test_that("a fit made in a function saves small, and works in a new process", {
