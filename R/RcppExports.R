@@ -45,8 +45,8 @@ glmm_plan <- function(design, reads_rows, cores) {
     .Call(`_hgibbs_glmm_plan`, design, reads_rows, cores)
 }
 
-glmm_pilot <- function(model, design, start, cores, most_lanes) {
-    .Call(`_hgibbs_glmm_pilot`, model, design, start, cores, most_lanes)
+glmm_pilot <- function(model, design, start, cores, most_lanes, show_progress) {
+    .Call(`_hgibbs_glmm_pilot`, model, design, start, cores, most_lanes, show_progress)
 }
 
 glmm_advance <- function(model, design, chains, run, most_lanes) {

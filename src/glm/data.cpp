@@ -4,7 +4,8 @@
 
 namespace hgibbs {
 
-simd::FactorRows factor_rows(const Design& design, Index factor, Index first, Index count) {
+simd::FactorRows factor_rows(const Design& design, Index factor, Index first,
+                             Index count) {
   const Factor& own = design.factors[factor];
   const auto from = [=](const auto* x) { return x == nullptr ? x : x + first; };
   return {count, own.width, from(own.level), from(own.columns), design.rows};
@@ -26,7 +27,9 @@ Likelihood::Likelihood(const Model& source, const simd::Kernels& vector_kernels)
 }
 
 ResponseRows Likelihood::rows(Index first, Index count) const {
-  return some_rows({model.design.rows, model.response, model.weights, model.multiplier}, first, count);
+  return some_rows(
+      {model.design.rows, model.response, model.weights, model.multiplier},
+      first, count);
 }
 
 void Likelihood::log_kernel(Index first, Index count, const double* eta,
@@ -37,7 +40,9 @@ void Likelihood::log_kernel(Index first, Index count, const double* eta,
 void Likelihood::find_eta(const Effects& effects, Index first, Index count,
                           double* eta) const {
   for (Index f = 0; f < length(model.design.factors); ++f) {
-    kernels.add_effects(factor_rows(model.design, f, first, count), effects[f].data(), f == 0 ? model.offset + first : eta, eta);
+    kernels.add_effects(factor_rows(model.design, f, first, count),
+                        effects[f].data(), f == 0 ? model.offset + first : eta,
+                        eta);
   }
 }
 
@@ -63,7 +68,8 @@ GlmData::GlmData(const Likelihood& likelihood, const Plan& plan,
 double GlmData::find_excess(Index first, Index count, const double* eta,
                             FamilyValues own, double* out) const {
   return family.excess(rows(first, count), eta, own,
-                       {stand_in.linear + first, stand_in.weights + first}, out);
+                       {stand_in.linear + first, stand_in.weights + first},
+                       out);
 }
 
 }  // namespace hgibbs

@@ -12,7 +12,8 @@
 
 namespace hgibbs {
 
-simd::FactorRows factor_rows(const Design& design, Index factor, Index first, Index count);
+simd::FactorRows factor_rows(const Design& design, Index factor, Index first,
+                             Index count);
 
 // Rows whose constants change alike with the family's parameters.
 struct Tally {

@@ -82,7 +82,9 @@ void RowCache::attempt_by_level(const Effects& change,
     double* eta = &tried_.eta[first];
     const double* base = &kept_.eta[first];
     for (const Index f : changed) {
-      data_.kernels.add_effects(factor_rows(data_.model.design, f, first, count), change[f].data(), base, eta);
+      data_.kernels.add_effects(
+          factor_rows(data_.model.design, f, first, count), change[f].data(),
+          base, eta);
       base = eta;
     }
     return find_excess(first, count);

@@ -112,7 +112,8 @@ void GlmmIntegrand::load_effects(const double* reported,
 }
 
 void GlmmIntegrand::add_effects(Index f, const Values& x, Values& eta) const {
-  kernels_.add_effects(factor_rows(model_.design, f, 0, length(eta)), x.data(), eta.data(), eta.data());
+  kernels_.add_effects(factor_rows(model_.design, f, 0, length(eta)), x.data(),
+                       eta.data(), eta.data());
 }
 
 // The rows are passed over again only if something that is held has changed.
@@ -241,7 +242,8 @@ void GlmmIntegrand::sum_excess_by_level(Values& sums) {
   if (finest_) add_effects(f, x_[f], eta_);
   const double total = likelihood_->family.excess(
       likelihood_->rows(0, length(eta_)), eta_.data(),
-      {family_values_.data(), length(family_values_)}, {linear_.data(), weights_}, kernel_.data());
+      {family_values_.data(), length(family_values_)},
+      {linear_.data(), weights_}, kernel_.data());
   sums.assign(factor.levels, factor.level == nullptr ? total : 0);
   if (factor.level == nullptr) return;
   for (Index i = 0; i < length(eta_); ++i) sums[factor.level[i]] += kernel_[i];
