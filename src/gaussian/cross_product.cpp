@@ -6,6 +6,7 @@
 
 #include "chain/threads.h"
 #include "linalg/dense.h"
+#include "linalg/tall.h"
 
 namespace hgibbs {
 namespace {
@@ -250,14 +251,8 @@ void CrossProduct::multiply_tall(const double* x, double* product) const {
   const Index size = levels() * target_width_;
   const Index chunk = std::max<Index>(512, kChunkWork / (source_width_ + 1));
   for_each_range(size, chunk, [&](Index first, Index last) {
-    const auto term = [&](Index c) {
-      return Column(values_->data() + c * size + first, last - first) * x[c];
-    };
-    Eigen::Map<Vector> total(product + first, last - first);
-    total.setZero();
-    Index c = 0;
-    for (; c + 2 <= source_width_; c += 2) total += term(c) + term(c + 1);
-    if (c < source_width_) total += term(c);
+    combine_columns({values_->data(), size, source_width_}, x, first,
+                    last - first, product + first);
   });
 }
 

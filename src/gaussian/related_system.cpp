@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "linalg/pencil.h"
+#include "linalg/tall.h"
 
 namespace hgibbs {
 namespace {
@@ -207,15 +208,8 @@ void RelatedSystem::fill_panels(const Design& design,
 
 void RelatedSystem::unknowns_to_effects(const double* unknowns,
                                         double* effects) const {
-  const Eigen::Map<const Matrix> basis(basis_.data(), size(), size());
-  Eigen::Map<Vector> total(effects, size());
-  const auto term = [&](Index j) { return unknowns[j] * basis.col(j); };
-  total.setZero();
-  Index j = 0;
-  for (; j + 4 <= size(); j += 4) {
-    total += (term(j) + term(j + 1)) + (term(j + 2) + term(j + 3));
-  }
-  for (; j < size(); ++j) total += term(j);
+  combine_columns({basis_.data(), size(), size()}, unknowns, 0, size(),
+                  effects);
 }
 
 // The inverse of the basis V is V' Q.

@@ -1,7 +1,6 @@
 #include "linalg/sparse_cholesky.h"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "linalg/dense.h"
@@ -17,22 +16,14 @@ SparsePattern::SparsePattern(const SymmetricShape& shape, SparseOrder order)
         "have no rows and connect none that do, or fit fewer.");
   }
   rows_ = head_rows(shape, order_);
-  const auto for_each_update = [&](auto visit) {
+  updates_ = Lists<Stretch>::of(size(), [&](auto add) {
     for (Index j = 0; j < order_.head; ++j) {
       const std::int32_t end = rows_.starts[j + 1];
       for (std::int32_t at = rows_.starts[j] + 1; at < end; ++at) {
-        visit(rows_.items[at], Stretch{at, end});
+        add(rows_.items[at], Stretch{at, end});
       }
     }
-  };
-  auto& starts = updates_.starts;
-  starts.resize(size() + 1);
-  for_each_update([&](Index i, Stretch /*below*/) { ++starts[i + 1]; });
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  updates_.items.resize(starts.back());
-  auto next = starts;
-  for_each_update(
-      [&](Index i, Stretch below) { updates_.items[next[i]++] = below; });
+  });
 }
 
 Index SparsePattern::position(Index a, Index b) const {

@@ -20,19 +20,6 @@ constexpr double kSparseOperation = 0.7;
 constexpr double kPerDenseEntry = 1;
 constexpr double kDenseOperation = 0.04;
 
-// list(add) calls add(i, item) for every item.
-template <class List>
-Lists<std::int32_t> make_lists(Index count, List list) {
-  Lists<std::int32_t> lists{Places(count + 1), {}};
-  Places& starts = lists.starts;
-  list([&](Index i, std::int32_t /*item*/) { ++starts[i + 1]; });
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  lists.items.resize(starts.back());
-  Places next = starts;
-  list([&](Index i, std::int32_t item) { lists.items[next[i]++] = item; });
-  return lists;
-}
-
 Places inverse(const Places& order) {
   Places place(order.size());
   for (std::int32_t j = 0; j < length(order); ++j) place[order[j]] = j;
@@ -62,7 +49,7 @@ Places minimum_degree(const SymmetricShape& shape) {
 class Fill {
  public:
   Fill(const SymmetricShape& shape, const Places& place)
-      : earlier_(make_lists(shape.size, [&](auto add) {
+      : earlier_(Lists<std::int32_t>::of(shape.size, [&](auto add) {
           for (Index e = 0; e < length(shape.rows); ++e) {
             const auto [j, i] =
                 std::minmax(place[shape.rows[e]], place[shape.columns[e]]);
@@ -159,7 +146,7 @@ SparseOrder::SparseOrder(const SymmetricShape& shape)
 Lists<std::int32_t> head_rows(const SymmetricShape& shape,
                               const SparseOrder& order) {
   const Fill fill(shape, order.place);
-  return make_lists(order.head, [&](auto add) {
+  return Lists<std::int32_t>::of(order.head, [&](auto add) {
     fill.for_each(order.head, [&](std::int32_t i, Index j) { add(j, i); });
   });
 }

@@ -4,6 +4,7 @@
 #define HGIBBS_LINALG_SPARSE_ORDER_H
 
 #include <cstdint>
+#include <numeric>
 
 #include "core.h"
 
@@ -28,6 +29,17 @@ template <class Item>
 struct Lists {
   std::vector<std::int32_t> starts;
   std::vector<Item> items;
+
+  // list(add) calls add(i, item) for every item.
+  template <class List>
+  static Lists of(Index count, List list) {
+    std::vector<std::int32_t> next(count + 1);
+    list([&](Index i, Item /*item*/) { ++next[i + 1]; });
+    std::partial_sum(next.begin(), next.end(), next.begin());
+    Lists lists{next, std::vector<Item>(next.back())};
+    list([&](Index i, Item item) { lists.items[next[i]++] = item; });
+    return lists;
+  }
 
   const Item* begin(Index i) const { return items.data() + starts[i]; }
   const Item* end(Index i) const { return begin(i + 1); }

@@ -63,23 +63,29 @@ void TallRoot::write(double* root) const {
   }
 }
 
+void combine_columns(const Tall& x, const double* weights, Index first,
+                     Index count, double* out) {
+  const auto term = [=](Index j) {
+    return Column(x.values + j * x.rows + first, count) * weights[j];
+  };
+  Eigen::Map<Eigen::ArrayXd> total(out, count);
+  total.setZero();
+  Index j = 0;
+  for (; j + 4 <= x.columns; j += 4) {
+    total += (term(j) + term(j + 1)) + (term(j + 2) + term(j + 3));
+  }
+  for (; j < x.columns; ++j) total += term(j);
+}
+
 void multiply_slice(const Tall& x, const Tall& basis, Index first_row,
                     double* product) {
   for (Index k = 0; k < basis.columns; ++k) {
     const double* weights = basis.values + k * basis.rows;
-    const auto term = [&](Index j) {
-      return slice_of(x, j, first_row) * weights[j];
-    };
-    Index end = basis.rows;  // a basis is usually triangular
-    while (end > 0 && weights[end - 1] == 0) --end;
-    Eigen::Map<Eigen::ArrayXd> total(product + k * x.rows + first_row,
-                                     std::min(kSliceRows, x.rows - first_row));
-    total.setZero();
-    Index j = 0;
-    for (; j + 4 <= end; j += 4) {
-      total += (term(j) + term(j + 1)) + (term(j + 2) + term(j + 3));
-    }
-    for (; j < end; ++j) total += term(j);
+    Index used = basis.rows;  // a basis is usually triangular
+    while (used > 0 && weights[used - 1] == 0) --used;
+    combine_columns({x.values, x.rows, used}, weights, first_row,
+                    std::min(kSliceRows, x.rows - first_row),
+                    product + k * x.rows + first_row);
   }
 }
 

@@ -35,6 +35,10 @@ class TallRoot {
   Values root_;
 };
 
+// Sets the `count` numbers in `out` to x * weights, from x's row `first` on.
+void combine_columns(const Tall& x, const double* weights, Index first,
+                     Index count, double* out);
+
 // One slice of x * basis, where `product` has as many rows as x.
 void multiply_slice(const Tall& x, const Tall& basis, Index first_row,
                     double* product);
