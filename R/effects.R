@@ -173,6 +173,8 @@ add_coefficients <- function(effects, fixed) {
   own <- make.unique(dimnames(effects)[[3]])
   shared <- make.unique(as.character(colnames(fixed)))
   labels <- union(shared, own)
+  bytes <- 8 * nrow(fixed) * ncol(effects) * (length(labels) + 3 * length(own))
+  require_memory(bytes, "Those draws", "Use `fixef()` and `ranef()`")
   padded <- cbind(unname(fixed), matrix(0, nrow(fixed), length(own)))
   sums <- padded[, rep(seq_along(labels), each = ncol(effects)), drop = FALSE]
   dim(sums) <- c(dim(effects)[1:2], length(labels))

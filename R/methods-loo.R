@@ -13,6 +13,8 @@ leave_one_out <- function(
   prediction <- log_densities(x, cores)
   found <- left_out(prediction, length(x), check_efficiency(r_eff, nobs(x)))
   if (...length() > 0) {
+    bytes <- 64 * nrow(prediction$columns) * nobs(x) # it makes many copies
+    require_memory(bytes, "The loo package's method", "Give only `r_eff`")
     draws <- unname(prediction_draws(prediction))
     return(loo::loo(draws, ..., r_eff = found$r_eff, cores = cores))
   }

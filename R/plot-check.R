@@ -5,10 +5,11 @@ check_page <- function(fit, level) {
   response <- model_response(model)
   y <- response$y
   name <- names(model$frame)[1]
-  count <- max(20, min(400, floor(1e7 / length(y))))
+  most <- if (is_discrete(model)) 400 else 50
+  count <- max(20, min(most, 5e6 %/% length(y)))
   rows_by_draws <- function(type) {
     pick <- function(draws) evenly_spaced(draws, count)
-    t(prediction_draws(new_prediction(fit, type = type, pick = pick)))
+    unname(t(prediction_draws(new_prediction(fit, type = type, pick = pick))))
   }
   replicates <- rows_by_draws("prediction")
   weights <- response$multiplier %||% rep(1, length(y))
@@ -29,15 +30,14 @@ check_page <- function(fit, level) {
 draw_density_check <- function(y, replicates, name) {
   bandwidth <- stats::bw.nrd0(y)
   limits <- range(y) + c(-3, 3) * bandwidth
-  shown <- replicates[, evenly_spaced(ncol(replicates), 50), drop = FALSE]
-  curves <- density_curves(cbind(shown, y), bandwidth, limits)
+  curves <- density_curves(cbind(replicates, y), bandwidth, limits)
   graphics::matplot(
     curves$x,
     curves$y,
     type = "l",
     lty = 1,
-    lwd = rep(c(1, 2.5), c(ncol(shown), 1)),
-    col = rep(plot_colours[c("light", "dark")], c(ncol(shown), 1)),
+    lwd = rep(c(1, 2.5), c(ncol(replicates), 1)),
+    col = rep(plot_colours[c("light", "dark")], c(ncol(replicates), 1)),
     xlab = name,
     ylab = "",
     bty = "l"

@@ -4,8 +4,8 @@
 #   Rscript bench/functions.R gaussian|binomial|gibbs ROWS [PATTERN]
 #
 # The data are the ratings of bench/scale-data.R. PATTERN picks calls by their
-# text. A call is stopped after PATIENCE, 20 by default, and shows as Inf. CACHE
-# may name a folder that keeps the fits between runs.
+# text. A call shows Inf after PATIENCE seconds, 20 by default, and NA
+# if it fails. CACHE may name a folder that keeps the fits between runs.
 
 source("bench/scale-data.R")
 source("bench/timing.R")
