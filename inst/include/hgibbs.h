@@ -35,6 +35,9 @@
 #ifndef R_NO_REMAP
 #define R_NO_REMAP
 #endif
+#ifndef RCPP_NO_R_HEADERS_CHECK
+#define RCPP_NO_R_HEADERS_CHECK  // with no names remapped, Rcpp may follow
+#endif
 #include <Rinternals.h>
 
 #include "hgibbs/types.h"

@@ -1,6 +1,7 @@
 #include "diagnostics/autocorrelation.h"
 
-#include <Eigen/Core>
+#include "linalg/eigen.h"  // before the rest of Eigen
+
 #include <algorithm>
 #include <cmath>
 #include <complex>

@@ -1,23 +1,26 @@
 #include "distributions/cholesky.h"
 
-#include <Eigen/Cholesky>
 #include <algorithm>
 #include <string>
 #include <utility>
 
 #include "distributions/domain.h"
+#include "linalg/dense.h"
 
 namespace hgibbs {
 namespace {
 
+Eigen::Map<const Matrix> as_matrix(const Input& lower) {
+  return {lower.begin(), lower.rows(), lower.rows()};
+}
+
 // Column j of L, and the vector x, from row `first` down.
 auto below(const Input& lower, Index first, Index j) {
-  return Eigen::Map<const Eigen::VectorXd>(&lower(first, j),
-                                           lower.rows() - first);
+  return Eigen::Map<const Vector>(&lower(first, j), lower.rows() - first);
 }
 
 auto rest(const Input& lower, Index first, double* x) {
-  return Eigen::Map<Eigen::VectorXd>(x + first, lower.rows() - first);
+  return Eigen::Map<Vector>(x + first, lower.rows() - first);
 }
 
 }  // namespace
@@ -48,19 +51,12 @@ void multiply_transposed(const Input& lower, double* x) {
   }
 }
 
-void solve_lower(const Input& lower, double* x) {
-  for (Index j = 0; j < lower.rows(); ++j) {
-    const double solved = x[j] / lower(j, j);
-    rest(lower, j, x) -= solved * below(lower, j, j);
-    x[j] = solved;
-  }
+void multiply_inverse(const Input& lower, double* x) {
+  solve_lower(as_matrix(lower), x);
 }
 
-void solve_transposed(const Input& lower, double* x) {
-  for (Index j = lower.rows() - 1; j >= 0; --j) {
-    const double target = std::exchange(x[j], 0);
-    x[j] = (target - below(lower, j, j).dot(rest(lower, j, x))) / lower(j, j);
-  }
+void multiply_inverse_transposed(const Input& lower, double* x) {
+  solve_upper(as_matrix(lower), x);
 }
 
 bool Cholesky::try_factorise(const Input& matrix, Index order) {
@@ -71,10 +67,9 @@ bool Cholesky::try_factorise(const Input& matrix, Index order) {
   matrix_.clear();
   order_ = order;
   lower_.assign(matrix.begin(), matrix.end());
-  Eigen::Map<Eigen::MatrixXd> factor(lower_.data(), order, order);
+  Eigen::Map<Matrix> factor(lower_.data(), order, order);
   if (!factor.allFinite() || !is_symmetric(matrix, order) ||
-      Eigen::LLT<Eigen::Ref<Eigen::MatrixXd>>(factor).info() !=
-          Eigen::Success) {
+      !cholesky(factor)) {
     return false;
   }
   for (Index j = 1; j < order; ++j) std::fill_n(&factor(0, j), j, 0.0);
@@ -94,9 +89,7 @@ void Cholesky::factorise(const char* name, const Input& matrix, Index order) {
 }
 
 double Cholesky::log_determinant() const {
-  double sum = 0;
-  for (Index j = 0; j < order_; ++j) sum += std::log(lower()(j, j));
-  return 2 * sum;
+  return hgibbs::log_determinant(as_matrix(lower()));
 }
 
 }  // namespace hgibbs

@@ -11,10 +11,10 @@ namespace hgibbs {
 bool is_symmetric(const Input& matrix, Index order);
 
 // Each overwrites `x`, a vector, given a lower triangular matrix L.
-void multiply_lower(const Input& lower, double* x);       // L x
-void multiply_transposed(const Input& lower, double* x);  // L' x
-void solve_lower(const Input& lower, double* x);          // L^-1 x
-void solve_transposed(const Input& lower, double* x);     // L'^-1 x
+void multiply_lower(const Input& lower, double* x);               // L x
+void multiply_transposed(const Input& lower, double* x);          // L' x
+void multiply_inverse(const Input& lower, double* x);             // L^-1 x
+void multiply_inverse_transposed(const Input& lower, double* x);  // L'^-1 x
 
 class Cholesky {
  public:

@@ -12,9 +12,9 @@ struct Form {
   double power;  // that turns the matrix into the covariance
 };
 
-constexpr Form kCovariance{"cov", multiply_lower, solve_lower, 1};
-constexpr Form kPrecision{"precision", solve_transposed, multiply_transposed,
-                          -1};
+constexpr Form kCovariance{"cov", multiply_lower, multiply_inverse, 1};
+constexpr Form kPrecision{"precision", multiply_inverse_transposed,
+                          multiply_transposed, -1};
 
 // Gives the mean, and leaves the factor and room for one vector in `workspace`.
 Recycled prepare(const Form& form, const Input* parameters, Index size,

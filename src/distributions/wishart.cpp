@@ -74,7 +74,7 @@ double trace_of_ratio(const Cholesky& a, const Cholesky& b, Values& numbers) {
   const Input root = a.lower();
   numbers.assign(root.begin(), root.end());
   for (Index j = 0; j < root.columns(); ++j) {
-    solve_lower(b.lower(), &numbers[j * root.rows()]);
+    multiply_inverse(b.lower(), &numbers[j * root.rows()]);
   }
   double sum = 0;
   for (const double x : numbers) sum += x * x;
@@ -122,7 +122,7 @@ Distribution inv_wishart_distribution() {
   return {"inv_wishart",
           "symmetric",
           {{"df"}, {"scale"}},
-          draw<solve_lower>,
+          draw<multiply_inverse>,
           log_density<true>};
 }
 

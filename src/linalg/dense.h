@@ -3,7 +3,7 @@
 #ifndef HGIBBS_LINALG_DENSE_H
 #define HGIBBS_LINALG_DENSE_H
 
-#include <Eigen/Core>
+#include "linalg/eigen.h"
 
 #include "core.h"
 

@@ -1,5 +1,7 @@
 #include "linalg/sparse_order.h"
 
+#include "linalg/eigen.h"  // before the rest of Eigen
+
 #include <Eigen/OrderingMethods>
 #include <algorithm>
 #include <numeric>

@@ -1,8 +1,9 @@
 #include "linalg/tall.h"
 
-#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
+
+#include "linalg/eigen.h"
 
 namespace hgibbs {
 namespace {
