@@ -9,12 +9,7 @@
 
 source("bench/cases.R")
 source("bench/peers.R")
-
-timed <- function(code) {
-  gc()
-  started <- Sys.time()
-  list(value = code, seconds = as.double(Sys.time() - started, units = "secs"))
-}
+source("bench/timing.R")
 
 least_ess <- function(chains, ess, columns = coda::varnames(chains)) {
   min(vapply(columns, function(j) ess(sapply(chains, function(x) x[, j])), 1))

@@ -1,4 +1,4 @@
-# What bench/scale.R and bench/functions.R share.
+# What the benchmarks share.
 
 timed <- function(code) {
   gc()

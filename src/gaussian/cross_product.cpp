@@ -41,7 +41,6 @@ void add_by_level(Index rows, const Factor& factor, const double* weights,
   if (const std::int32_t* level = factor.level) {
     for (Index i = 0; i < rows; ++i) sums[level[i] * step] += term(i);
   } else if (weights == nullptr && left != nullptr && right != nullptr) {
-    using Column = Eigen::Map<const Eigen::VectorXd>;
     *sums += Column(left, rows).dot(Column(right, rows));
   } else {
     double total = 0;
