@@ -24,6 +24,8 @@ needed <- c(
 )
 lacking <- needed[!nzchar(vapply(needed, \(p) system.file(package = p), ""))]
 if (length(lacking) > 0) {
+  # testthat needs the fs package, which then builds its libuv with CMake.
+  Sys.setenv(USE_BUNDLED_LIBUV = "1")
   utils::install.packages(lacking, Ncpus = 2)
 }
 
