@@ -74,7 +74,7 @@ fit_stand_in <- function(model, cores, delay = Inf) {
   if (!needs_stand_in(model)) {
     return(NULL)
   }
-  collect_garbage(model$design$factors[[1]]$columns)
+  collect_garbage(model$design$factors[[1]]$columns, full = TRUE)
   own <- length(model$coefficients$centre)
   start <- state_at(model, numeric(own), numeric(length(model$columns) - own))
   bar <- progress_bar(1, delay, "Tuning")

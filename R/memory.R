@@ -55,9 +55,10 @@ control_group_limits <- function(
 #' R lets them pile up in proportion to the memory in use, and cannot see what
 #' C++ takes.
 #' @param x A numeric vector or matrix, of the size that is about to be needed.
+#' @param full `TRUE` or `FALSE`: is the work ahead worth a slow collection?
 #' @noRd
-collect_garbage <- function(x) {
-  if (length(x) > 5e5) gc(verbose = FALSE, full = length(x) > 5e6)
+collect_garbage <- function(x, full = length(x) > 5e6) {
+  if (length(x) > 5e5) gc(verbose = FALSE, full = full)
 }
 
 smaller_model <- paste(
@@ -78,7 +79,7 @@ require_glmm_memory <- function(model, chains = 1) {
     (fixed + sum(widths[widths > 1])) +
     length(levels) +
     2 +
-    needs_stand_in(model) * (2 + 4 * chains)
+    needs_stand_in(model) * 6
   by_level <- sum(levels * widths * (fixed + widths + 1)) * (2 + chains)
   bytes <- 8 *
     (rows * by_row + by_level) +

@@ -1,8 +1,9 @@
 // Large working arrays that chains borrow for a step, so that there are only as
-// many as there are threads.
+// many sets as there are threads.
 #ifndef HGIBBS_CHAIN_SHELF_H
 #define HGIBBS_CHAIN_SHELF_H
 
+#include <algorithm>
 #include <mutex>
 #include <utility>
 
@@ -12,24 +13,35 @@ namespace hgibbs {
 
 class Shelf {
  public:
-  // It holds whatever its last user left.
-  Values borrow(Index size) {
+  using Arrays = std::vector<Values>;
+
+  // Leaves `arrays` alone if the shelf is empty. True if they are as this user
+  // left them.
+  bool borrow(const void* user, Arrays& arrays) {
     const std::lock_guard<std::mutex> lock(mutex_);
-    if (arrays_.empty()) return Values(size);
-    Values array = std::move(arrays_.back());
-    arrays_.pop_back();
-    array.resize(size);
-    return array;
+    if (sets_.empty()) return false;
+    auto set = std::find_if(sets_.begin(), sets_.end(),
+                            [=](const Set& x) { return x.last_user == user; });
+    const bool untouched = set != sets_.end();
+    if (!untouched) set = sets_.begin();
+    arrays = std::move(set->arrays);
+    sets_.erase(set);
+    return untouched;
   }
 
-  void give_back(Values& array) {
+  void give_back(const void* user, Arrays& arrays) {
     const std::lock_guard<std::mutex> lock(mutex_);
-    arrays_.push_back(std::exchange(array, {}));
+    sets_.push_back({user, std::exchange(arrays, {})});
   }
 
  private:
+  struct Set {
+    const void* last_user;
+    Arrays arrays;
+  };
+
   std::mutex mutex_;
-  std::vector<Values> arrays_;
+  std::vector<Set> sets_;
 };
 
 }  // namespace hgibbs

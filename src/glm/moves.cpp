@@ -89,6 +89,7 @@ void GroupMoves::move_tier(Index tier, Rng& rng) {
   factorisation().from_standard(spare_);
   for (const Index k : changed_)
     as_vector(spare_[k]) -= as_vector((*state_)[k]);
+  rows_.update_rows(*state_);
   rows_.attempt_by_level(spare_, changed_, f, margins);
   keep_accepted_levels(tier);
 }

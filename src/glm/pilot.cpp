@@ -173,11 +173,12 @@ class PilotRun {
     LatentKernel::Scratch none;
     for (std::int64_t done = 1; done <= sweeps; ++done) {
       LatentKernel::step(model_, state_, {}, none, rng_);
-      SweepKernel::step(data, state_, *tuning_, scratch, rng_);
+      SweepKernel::sweep(data, state_, *tuning_, scratch, rng_);
       SweepKernel::adapt(data, state_, *tuning_, scratch, {done, sweeps});
       ++sweeps_done_;
       report();
       if (done <= 2) continue;
+      scratch.rows->update_rows(state_);
       moments.add(scratch.rows->eta(), scratch.rows->own(), pilot_.weights);
       course.add(state_[model_.coordinates_block()]);
     }

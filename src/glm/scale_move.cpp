@@ -19,6 +19,7 @@ ScaleMove::ScaleMove(const Model& model, RowCache& rows)
 // The group effects' prior and their Jacobian cancel.
 double ScaleMove::move(State& state, double log_scale, Rng& rng) {
   prior_.set_latents(state[model_.latents_block()]);
+  rows_.update_rows(state);
   tried_ = state;
   rescale(tried_, log_scale);
   double log_odds = rows_.attempt(tried_) - rows_.remainder();

@@ -120,8 +120,16 @@ SweepKernel::Scratch SweepKernel::make_scratch(const GlmData& data) const {
 
 void SweepKernel::step(const GlmData& data, State& state, const Tuning& tuning,
                        Scratch& scratch, Rng& rng) {
-  leave_start(data.model, state, scratch);
+  sweep(data, state, tuning, scratch, rng);
+  scratch.rows->rest();
+}
+
+// The levels move between two moves that find every row afresh. Then the rows
+// need not be kept from one sweep to the next, nor be mended after the levels.
+void SweepKernel::sweep(const GlmData& data, State& state, const Tuning& tuning,
+                        Scratch& scratch, Rng& rng) {
   scratch.rows->refresh(state);
+  leave_start(data.model, state, scratch);
   const int rounds = std::max({tuning.level_rounds, tuning.border_rounds,
                                tuning.coordinate_rounds, tuning.scale_rounds});
   for (int round = 0; round < rounds; ++round) {
@@ -132,22 +140,21 @@ void SweepKernel::step(const GlmData& data, State& state, const Tuning& tuning,
       auto& [moves, slice, acceptance, leap_acceptance] = scratch.groups[g];
       const auto& [sine, pseudo, leap] = tuning.groups[g];
       moves.enter(state);
-      if (levels && moves.is_related()) {
-        leap_acceptance = moves.move_related(leap, rng);
-      } else if (levels) {
-        moves.move_levels(rng);
-      }
       if (round < tuning.border_rounds) {
         // Some long steps and some short, for a posterior that needs both.
         acceptance =
             moves.move_border(std::min(1.0, sine * (0.5 + rng.uniform())), rng);
         moves.move_loose_coefficients(rng);
       }
+      if (levels && moves.is_related()) {
+        leap_acceptance = moves.move_related(leap, rng);
+      } else if (levels) {
+        moves.move_levels(rng);
+      }
       if (round >= rounds - tuning.coordinate_rounds)
         moves.move_coordinates(slice, pseudo, rng);
     }
   }
-  scratch.rows->rest();
 }
 
 void SweepKernel::adapt(const GlmData& data, const State& state, Tuning& tuning,

@@ -57,6 +57,9 @@ class SweepKernel {
   Scratch make_scratch(const GlmData& data) const;
   static void step(const GlmData& data, State& state, const Tuning& tuning,
                    Scratch& scratch, Rng& rng);
+  // The same, but the scratch keeps its rows.
+  static void sweep(const GlmData& data, State& state, const Tuning& tuning,
+                    Scratch& scratch, Rng& rng);
   static void adapt(const GlmData& data, const State& state, Tuning& tuning,
                     Scratch& scratch, Warmup warmup);
 

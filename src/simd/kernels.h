@@ -75,11 +75,12 @@ struct Kernels {
   // Sets eta to `base`, which may be eta, plus the factor's part.
   void (*add_effects)(const FactorRows& rows, const double* effects,
                       const double* base, double* eta);
-  // Keeps the tried rows of each level whose margin is positive. Gives the sum
-  // of the kept excess.
-  double (*keep_accepted)(Index count, const std::int32_t* level,
-                          const double* margin, RowValues tried,
-                          RowValues kept);
+  // Keeps the tried rows of each level whose margin is positive.
+  void (*keep_accepted)(Index count, const std::int32_t* level,
+                        const double* margin, RowValues tried, RowValues kept);
+  // Sets both arrays to their sum. Gives the total of the changes that left a
+  // margin positive.
+  double (*settle_margins)(Index count, double* changes, double* margins);
   // Turns the uniforms in `tried` into heavy-tailed proposals, and gives each
   // one's log Metropolis-Hastings ratio under a standard normal target.
   void (*propose_standard)(Index count, const double* current, double* tried,

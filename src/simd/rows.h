@@ -86,18 +86,26 @@ inline void add_effects(const FactorRows& rows, const double* effects,
   }
 }
 
-inline double keep_accepted(Index count, const std::int32_t* level,
-                            const double* margin, RowValues tried,
-                            RowValues kept) {
-  Vec total{};
-  for_vectors(count, [=, &total](Index i, Index n) {
+inline void keep_accepted(Index count, const std::int32_t* level,
+                          const double* margin, RowValues tried,
+                          RowValues kept) {
+  for_vectors(count, [=](Index i, Index n) {
     const auto accepted = gather(margin, level + i, 1, n) > 0;
-    const Vec excess =
-        accepted ? load(tried.excess + i, n) : load(kept.excess + i, n);
     store(accepted ? load(tried.eta + i, n) : load(kept.eta + i, n),
           kept.eta + i, n);
-    store(excess, kept.excess + i, n);
-    total += excess;
+    store(accepted ? load(tried.excess + i, n) : load(kept.excess + i, n),
+          kept.excess + i, n);
+  });
+}
+
+inline double settle_margins(Index count, double* changes, double* margins) {
+  Vec total{};
+  for_vectors(count, [=, &total](Index i, Index n) {
+    const Vec change = load(changes + i, n);
+    const Vec margin = load(margins + i, n) + change;
+    store(margin, changes + i, n);
+    store(margin, margins + i, n);
+    total += margin > 0 ? change : Vec{};
   });
   return sum(total);
 }

@@ -19,6 +19,7 @@ const Kernels& HGIBBS_KERNELS() {
                                     substitute<true>,
                                     add_effects,
                                     keep_accepted,
+                                    settle_margins,
                                     propose_standard,
                                     minus_log,
                                     exp_about,
