@@ -107,7 +107,8 @@ SweepKernel::Tuning SweepKernel::make_tuning(const GlmData& data) const {
 SweepKernel::Scratch SweepKernel::make_scratch(const GlmData& data) const {
   Scratch scratch;
   scratch.rows = std::make_unique<RowCache>(data);
-  if (data.model.scale_origin) scratch.scale.emplace(data.model, *scratch.rows);
+  if (ScaleMove::applies_to(data.model))
+    scratch.scale.emplace(data.model, *scratch.rows);
   for (const GaussianSystem& system : lone_)
     scratch.lone.emplace_back(data, system, *scratch.rows);
   for (Index g = 0; g < length(groups_); ++g) {

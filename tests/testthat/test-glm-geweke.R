@@ -137,6 +137,19 @@ test_that("each kind of move is exact alone", {
   )
 })
 
+test_that("the step along the ridge of extra zeros is exact", {
+  fit <- short_fit(
+    count ~ x + (1 | a),
+    design,
+    "zero_inflated_poisson",
+    moderate
+  )
+  draw <- random_responses$inflated(random_responses$poisson)
+  found <- scores(fit, draw, rounds = c(0, 0, 0, 3))
+  expect_within_error(found[!is.nan(found)], 4.5) # NaN if it does not move
+  expect_gt(sum(!is.nan(found)), 3)
+})
+
 test_that("the test fails when the sampler's likelihood is off", {
   fit <- short_fit(count ~ x + (1 | a), design, "poisson", moderate)
   too_many <- function(eta, own, weights) {

@@ -94,8 +94,8 @@ test_that("spare cores inside a chain do not change the draws", {
 test_that("chains that borrow each other's working rows stay apart", {
   run <- function(...) {
     short_fit(
-      y > 2 ~ 0 + x,
-      large[1:7e4, ],
+      y > 2 ~ x + (1 | g),
+      transform(large[1:7e4, ], g = item %% 50),
       "binomial",
       warmup = 0,
       draws = 5,
