@@ -169,12 +169,14 @@ double GroupMoves::reach_of(Index coefficient) {
 }
 
 void GroupMoves::place_effects() {
+  constexpr double kFar = 100;  // in posterior sds
   for (const Index f : factors_) {
     proposed_[f] = z_[f];
     if (f != kCoefficients) as_vector(proposed_[f]).setZero();
   }
   attempt_proposal();
   settle_proposal(true);
+  if (as_vector(z_[kCoefficients]).norm() > kFar) climb();
 }
 
 double GroupMoves::climb() {

@@ -38,7 +38,8 @@ class GroupMoves final : LogDensity {
                         Rng& rng);
 
   // The rest are not Markov moves.
-  // Puts the group effects at the stand-in's mode.
+  // Puts the group effects at the stand-in's mode, and climbs if the
+  // coefficients are too far out to come in during warm-up.
   void place_effects();
   // Takes a damped Newton step, and gives its gain in log density.
   double climb();

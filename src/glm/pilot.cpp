@@ -78,6 +78,8 @@ class PilotRun {
     find_loose();
     Persistence before = sample(kShortRun);
     for (int i = 0; i < kMostShortRuns; ++i) {
+      // As sigma falls, levels that lag are left in the heavy tails.
+      if (model_.link == "identity") climb_to_mode();
       const Persistence after = sample(kShortRun);
       if (!has_drifted(before, after)) break;
       before = after;
@@ -102,18 +104,18 @@ class PilotRun {
     return *stage_;
   }
 
-  void refit(const RowMoments& moments, double longest_step) {
+  void refit(const RowMoments& moments) {
     stage_.reset();
-    moments.fit(longest_step, pilot_.linear, pilot_.weights);
+    moments.fit(pilot_.linear, pilot_.weights);
   }
 
   void report() const { after_step_(sweeps_done_ / (sweeps_planned_ + 1)); }
 
-  // The state starts with every effect at zero.
   void climb_to_mode() {
     Values own(family_value_count(model_));
     family_values(model_, state_[model_.coordinates_block()], own.data());
-    Values eta(model_.offset, model_.offset + model_.design.rows);
+    Values eta(model_.design.rows);
+    likelihood_.find_eta(state_, 0, length(eta), eta.data());
     const double small_gain =
         1 + 1e-3 * static_cast<double>(model_.design.rows);
     double gain = HUGE_VAL;
@@ -126,9 +128,9 @@ class PilotRun {
   }
 
   void refit_at(const Values& eta, FamilyValues own) {
-    RowMoments here(likelihood_);
+    RowMoments here(likelihood_, 4);
     here.add(eta, own, pilot_.weights);
-    refit(here, 4);
+    refit(here);
   }
 
   double climb_once(Values& eta) {
@@ -158,9 +160,9 @@ class PilotRun {
 
   // Gives the coordinates' course, after the first jump to the new stand-in.
   Persistence sample(std::int64_t sweeps) {
-    RowMoments moments(likelihood_);
+    RowMoments moments(likelihood_, sweeps == kShortRun ? 8 : HUGE_VAL);
     Persistence course = sweep(sweeps, moments);
-    refit(moments, sweeps == kShortRun ? 8 : HUGE_VAL);
+    refit(moments);
     return course;
   }
 

@@ -13,8 +13,10 @@ constexpr double kBalance = 0.1;
 
 }  // namespace
 
-RowMoments::RowMoments(const Likelihood& likelihood)
-    : likelihood_(likelihood), rows_(likelihood.model.design.rows) {}
+RowMoments::RowMoments(const Likelihood& likelihood, double longest_step)
+    : likelihood_(likelihood),
+      longest_step_(longest_step),
+      rows_(likelihood.model.design.rows) {}
 
 void RowMoments::add(const Values& eta, FamilyValues own,
                      const Values& weights) {
@@ -42,11 +44,20 @@ void RowMoments::add_chunk(Index first, Index count, const double* eta,
   for (double* x : {above.data(), below.data(), here.data()}) {
     likelihood_.log_kernel(first, count, x, own, x);
   }
+  // In a heavy tail, curvature points away from the peak, and a level could be
+  // stranded there. So on the way, a row whose peak is known to be at y gets
+  // the parabola that peaks there too, as in iteratively reweighted least
+  // squares.
+  const Model& model = likelihood_.model;
+  const bool aims = std::isfinite(longest_step_) && model.link == "identity";
   const double share = 1 / count_;
   for (Index i = 0; i < count; ++i) {
     const double slope = 0.5 * (above[i] - below[i]) * per_step[i];
+    const double to_peak = model.response[first + i] - eta[i];
     const double curvature =
-        (2 * here[i] - above[i] - below[i]) * square(per_step[i]);
+        aims && std::abs(to_peak) > 1e-3 / per_step[i]
+            ? slope / to_peak
+            : (2 * here[i] - above[i] - below[i]) * square(per_step[i]);
     Row& row = rows_[first + i];
     const double deviation = eta[i] - row.eta;
     row.eta += share * deviation;
@@ -57,14 +68,13 @@ void RowMoments::add_chunk(Index first, Index count, const double* eta,
   }
 }
 
-void RowMoments::fit(double longest_step, Values& linear,
-                     Values& weights) const {
+void RowMoments::fit(Values& linear, Values& weights) const {
   for (Index i = 0; i < length(rows_); ++i) {
     const Row& row = rows_[i];
     const double balance = kBalance * count_;
     const double weight = std::max(
         (balance * row.curvature - row.products) / (balance + row.squares),
-        std::abs(row.slope) / longest_step);
+        std::abs(row.slope) / longest_step_);
     const double slope_at_zero = row.slope + weight * row.eta;
     if (!(std::abs(slope_at_zero) + weight < 1e100)) continue;
     weights[i] = weight;

@@ -11,13 +11,14 @@ namespace hgibbs {
 
 class RowMoments {
  public:
-  explicit RowMoments(const Likelihood& likelihood);
+  // No row may ask for a step in eta that is longer than `longest_step`, which
+  // is finite while the chain is still on its way.
+  RowMoments(const Likelihood& likelihood, double longest_step);
 
   // `weights`, of an earlier stand-in, gives each row's scale.
   void add(const Values& eta, FamilyValues own, const Values& weights);
 
-  // No row may ask for a step in eta that is longer than `longest_step`.
-  void fit(double longest_step, Values& linear, Values& weights) const;
+  void fit(Values& linear, Values& weights) const;
 
  private:
   struct Row {
@@ -32,6 +33,7 @@ class RowMoments {
                  const double* weights);
 
   const Likelihood& likelihood_;
+  double longest_step_;
   double count_ = 0;
   double least_weight_ = 1;
   std::vector<Row> rows_;

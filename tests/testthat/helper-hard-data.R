@@ -94,6 +94,11 @@ hard_cases <- list(
     y <- d$x + d$u + stats::rt(300, 2) + c(1e5, -1e6, numeric(298))
     hard_case(d, y, "student", c(one_way(0, 1, 20)))
   },
+  groups_far_apart = function() {
+    d <- grouped(200, 6, 100)
+    y <- d$x + d$u + stats::rt(1200, 3)
+    hard_case(d, y, "student", c(one_way(0, 1, 100), sigma = 1))
+  },
   few_counts_inflated = function() {
     d <- grouped(40, 50, 0.3)
     y <- count(0.3 * d$x + d$u - 0.5) * coin(d$u * 0)

@@ -205,3 +205,11 @@ for (name in setdiff(names(hard_cases), slow)) {
     expect_lt(max(abs(errors_in_sds(fit, case$truth))), 4)
   })
 }
+
+test_that("no level is stranded in Student's tails, whatever the data's seed", {
+  for (seed in 2:9) {
+    for (simulate in hard_cases[c("gross_outliers", "groups_far_apart")]) {
+      expect_no_warning(fit_hard(withr::with_seed(seed, simulate())))
+    }
+  }
+})
