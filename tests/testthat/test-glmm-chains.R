@@ -14,6 +14,7 @@ test_that("draws depend on the seed and not on the cores", {
 })
 
 test_that("a seed leaves the caller's generator as it was", {
+  withr::local_seed(1) # without one, withr would not restore the kind
   withr::local_seed(5, .rng_kind = "L'Ecuyer-CMRG")
   before <- .Random.seed
   seeded <- short_fit(crossed, data)
