@@ -275,6 +275,9 @@ geweke_scores <- function(
     sapply(list(before, after), geweke_features, model, matrices, fit_to_y)
   })
   apply(pairs, 1, function(pair) {
+    if (max(abs(pair[1, ] - pair[2, ])) < 1e-9 * max(abs(pair))) {
+      return(c(NaN, NaN)) # it never moved, and rounding would order its ranks
+    }
     ranks <- matrix(rank(pair) / length(pair), 2)
     paired <- function(x) stats::t.test(x[1, ] - x[2, ])$statistic
     c(paired(ranks), paired(abs(ranks - 0.5)))

@@ -1,5 +1,7 @@
 # The Geweke test of helper-geweke.R, for responses that are not Gaussian.
 
+skip_on_cran() # these take long
+
 design <- mixed_design(rows = 30)
 design$n <- rep(1:3, 10)
 design$count <- rep(0:2, 10)
@@ -35,6 +37,13 @@ scores <- function(fit, draw, ..., replicates = 600) {
 
 # This file has some 500 scores, so chance would pass 4.5 once in 300.
 expect_exact <- function(...) expect_within_error(scores(...), 4.5)
+
+# One kind of move leaves some features where they were.
+expect_exact_alone <- function(...) {
+  found <- scores(...)
+  expect_within_error(found[!is.nan(found)], 4.5)
+  expect_gt(sum(!is.nan(found)), 3)
+}
 
 for (link in c("logit", "probit", "cloglog")) {
   test_that(paste("the binomial sweep is exact:", link), {
@@ -122,7 +131,7 @@ test_that("the sweep is exact for nested, crossed and split plans", {
 
 test_that("each kind of move is exact alone", {
   for (move in 1:3) {
-    expect_exact(
+    expect_exact_alone(
       layered,
       random_responses$negbinomial,
       plan = joint,
@@ -130,7 +139,7 @@ test_that("each kind of move is exact alone", {
     )
   }
   fit <- short_fit(rank ~ x + (x | a), design, "cumulative", moderate)
-  expect_exact(
+  expect_exact_alone(
     fit,
     random_responses$cumulative(stats::rlogis),
     rounds = c(0, 0, 0, 3)
@@ -145,9 +154,7 @@ test_that("the step along the ridge of extra zeros is exact", {
     moderate
   )
   draw <- random_responses$inflated(random_responses$poisson)
-  found <- scores(fit, draw, rounds = c(0, 0, 0, 3))
-  expect_within_error(found[!is.nan(found)], 4.5) # NaN if it does not move
-  expect_gt(sum(!is.nan(found)), 3)
+  expect_exact_alone(fit, draw, rounds = c(0, 0, 0, 3))
 })
 
 test_that("the test fails when the sampler's likelihood is off", {

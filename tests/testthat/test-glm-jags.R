@@ -1,5 +1,7 @@
 # Each family's posterior beside JAGS, under the same priors.
 
+skip_on_cran() # these take long
+
 data <- withr::with_seed(3, {
   d <- grouped(12, 5, 0.8)
   eta <- 0.3 + 0.5 * d$x + d$u

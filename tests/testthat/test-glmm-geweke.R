@@ -1,6 +1,8 @@
 # Factors are numbered in the order of the formula. With some 50 scores in each
 # test, 4 standard errors would be passed by chance once in 300.
 
+skip_on_cran() # these take long
+
 design <- mixed_design()
 literal <- list(
   b = prior_student_t(4, 1, 1),
