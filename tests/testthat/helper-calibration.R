@@ -104,9 +104,10 @@ calibration_ranks <- function(
   structure,
   replicates,
   data = calibration_data(),
-  distort = identity
+  distort = identity,
+  seed = 1
 ) {
-  withr::local_seed(1)
+  withr::local_seed(seed)
   shared <- list(
     b_Intercept = prior_normal(0, 1),
     b = prior_normal(0, 0.5),

@@ -16,7 +16,7 @@ plotted <- function(...) {
       testthat::expect_identical(par(kept), before)
     }
   )
-  lines <- readLines(file, warn = FALSE, encoding = "latin1")
+  lines <- iconv(readLines(file, warn = FALSE), "latin1", "UTF-8")
   text <- sub("^[^(]*\\((.*)\\) Tj$", "\\1", lines[endsWith(lines, " Tj")])
   list(
     pages = sum(grepl("/Type /Page ", lines, fixed = TRUE)),
