@@ -25,6 +25,9 @@ struct Tally {
 struct Likelihood {
   Likelihood(const Model& source, const simd::Kernels& vector_kernels);
 
+  // Is each row's likelihood known to be greatest where eta is its response?
+  bool peaks_at_response() const { return model.link == "identity"; }
+
   ResponseRows rows(Index first, Index count) const;
   void log_kernel(Index first, Index count, const double* eta, FamilyValues own,
                   double* out) const;

@@ -79,7 +79,7 @@ class PilotRun {
     Persistence before = sample(kShortRun);
     for (int i = 0; i < kMostShortRuns; ++i) {
       // As sigma falls, levels that lag are left in the heavy tails.
-      if (model_.link == "identity") climb_to_mode();
+      if (likelihood_.peaks_at_response()) climb_to_mode();
       const Persistence after = sample(kShortRun);
       if (!has_drifted(before, after)) break;
       before = after;

@@ -49,7 +49,8 @@ void RowMoments::add_chunk(Index first, Index count, const double* eta,
   // the parabola that peaks there too, as in iteratively reweighted least
   // squares.
   const Model& model = likelihood_.model;
-  const bool aims = std::isfinite(longest_step_) && model.link == "identity";
+  const bool aims =
+      std::isfinite(longest_step_) && likelihood_.peaks_at_response();
   const double share = 1 / count_;
   for (Index i = 0; i < count; ++i) {
     const double slope = 0.5 * (above[i] - below[i]) * per_step[i];

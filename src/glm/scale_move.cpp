@@ -20,15 +20,14 @@ bool has_extra_zeros(const Model& model) {
 // The columns are orthonormal over observations, so their means fit a constant.
 Values column_means(const Model& model) {
   const Factor& x = model.design.factors[kCoefficients];
+  double count = 1e-300;  // there are no observations if only the prior counts
+  for (Index i = 0; i < model.design.rows; ++i)
+    count += or_one(model.multiplier, i);
   Values means(x.width);
   for (Index j = 0; j < x.width; ++j) {
     const double* column = model.design.column(x, j);
-    double count =
-        1e-300;  // there are no observations if only the prior counts
-    for (Index i = 0; i < model.design.rows; ++i) {
-      count += or_one(model.multiplier, i);
+    for (Index i = 0; i < model.design.rows; ++i)
       means[j] += or_one(model.multiplier, i) * or_one(column, i);
-    }
     means[j] /= count;
   }
   return means;
