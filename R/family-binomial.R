@@ -63,7 +63,9 @@ two_labels <- function(y, name) {
       name,
       "`, ",
       enumerate(levels(y), "\""),
-      ", are blank or differ only in case or spaces."
+      ", are blank or differ only in ",
+      slight_differences,
+      "."
     )
   }
   if (!as_given) {

@@ -15,20 +15,10 @@ cumulative_family <- function() {
 ordinal_response <- function(frame) {
   y <- frame[[1]]
   name <- names(frame)[1]
-  if (is.character(y)) {
-    refuse(
-      "The ordinal response `",
-      name,
-      "` is text, which has no order. Give ",
-      "one with factor(levels = )."
-    )
-  }
   if (!is.factor(y)) {
     y <- numeric_column(frame, 1)
     values <- unique(y)
     y <- factor(values)[match(y, values)] # factor() would make text of each row
-  } else if (!is.ordered(y)) {
-    inform("The order of `", name, "` is ", enumerate(levels(y), "\"", 10), ".")
   }
   if (nlevels(y) < 2 || nlevels(y) > most_categories) {
     refuse(

@@ -39,8 +39,9 @@ has_trait <- function(model, trait) trait %in% family_of(model)$traits
 #' A response distribution
 #'
 #' [gibbs_glmm()] takes these as its `family`. It also takes their names, and
-#' R's and brms's own objects for them. Every likelihood is exact, and none has
-#' a hidden residual. R's own `Gamma()` has another link: write `Gamma("log")`.
+#' the objects that R, brms, rstanarm and glmmTMB have for them, such as
+#' `glmmTMB::nbinom2`. Every likelihood is exact, and none has a hidden
+#' residual. R's own `Gamma()` has another link: write `Gamma("log")`.
 #'
 #' | name | links, default first | its own columns |
 #' | --- | --- | --- |
@@ -63,7 +64,9 @@ has_trait <- function(model, trait) trait %in% family_of(model)$traits
 #' * Binomial: 0 and 1, logical, two labels (the second level is a success),
 #'   `cbind(successes, failures)`, or a proportion with its trials in `weights`.
 #' * Ordinal: a factor, whose levels all count, used or not; or numbers, whose
-#'   distinct values are the categories. The limit is 100 categories.
+#'   distinct values, apart from rounding error, are the categories. The limit
+#'   is 100 categories. Levels in alphabetical order are put in numeric order if
+#'   they are numbers; otherwise they are refused, unless the factor is ordered.
 #' * Counts and trials are whole numbers, up to 1e12.
 #'
 #' `weights` are precisions for the Gaussian, Student and Gamma, as in [glm()].
@@ -101,12 +104,42 @@ resolve_family <- function(family) {
   if (!identical(family[["threshold"]] %||% "flexible", "flexible")) {
     refuse("An ordinal `family` must have flexible thresholds.")
   }
-  name <- family[["family"]]
-  name <- switch(name, gamma = "Gamma", bernoulli = "binomial", name) # brms's
-  known <- families()
-  links <- known[[check_choice(name, "family", names(known))]]$links
+  name <- family_name(family)
+  links <- families()[[name]]$links
   link <- check_choice(family[["link"]] %||% links[1], "link", links)
   structure(list(family = name, link = link), class = "family")
+}
+
+# What brms, rstanarm and glmmTMB call the same distributions.
+family_synonyms <- c(
+  gamma = "Gamma",
+  bernoulli = "binomial",
+  neg_binomial_2 = "negbinomial",
+  nbinom2 = "negbinomial",
+  t = "student",
+  t_family = "student"
+)
+
+family_name <- function(family) {
+  name <- family[["family"]]
+  # The string is MCMCglmm's, and has a probit link and a residual.
+  if (name == "ordinal" && inherits(family, "family")) {
+    return("cumulative")
+  }
+  if (name %in% names(family_synonyms)) {
+    return(family_synonyms[[name]])
+  }
+  known <- names(families())
+  if (!name %in% known) {
+    refuse(
+      "There is no family ",
+      enumerate(name, "\""),
+      "; `family` must be one of ",
+      enumerate(known, "\"", Inf),
+      "."
+    )
+  }
+  name
 }
 
 #' A parameter of a response distribution

@@ -73,7 +73,7 @@ checked_frame <- function(parts, arguments) {
   if (1 %in% frame_positions(frame, variables)) {
     refuse("The response `", names(frame)[1], "` is also a predictor.")
   }
-  check_predictors(frame, variables)
+  check_predictors(check_response(frame, arguments$family), variables)
 }
 
 #' Name every parameter, and resolve its prior

@@ -50,15 +50,25 @@ code_variable <- function(x, name) {
   } else if (is_small_integers(x)) {
     return(code_small_integers(x))
   } else {
-    values <- unique(x)
-    values <- values[order(values)]
-    coded <- list(codes = match(x, values), labels = value_labels(values))
+    coded <- code_values(x)
   }
   if (is_text(x)) {
     check_similar_labels(coded$labels, name)
   }
   coded$labels <- make.unique(replace(coded$labels, is.na(coded$labels), "NA"))
   coded
+}
+
+code_values <- function(x) {
+  values <- unique(x)
+  values <- values[order(values)]
+  codes <- match(x, values)
+  rounded <- without_rounding_error(values)
+  if (!identical(rounded, values)) {
+    values <- unique(rounded)
+    codes <- match(rounded, values)[codes]
+  }
+  list(codes = codes, labels = value_labels(values))
 }
 
 is_small_integers <- function(x) {
@@ -69,15 +79,6 @@ is_small_integers <- function(x) {
 code_small_integers <- function(x) {
   seen <- tabulate(x) > 0
   list(codes = cumsum(seen)[x], labels = as.character(which(seen)))
-}
-
-# as.character() writes 100000 as 1e+05, and gives two long IDs the same label.
-value_labels <- function(values) {
-  if (!is.double(values) || is.object(values)) {
-    return(as.character(values))
-  }
-  whole <- values == round(values) & abs(values) < 1e20
-  ifelse(whole, sprintf("%.0f", values), as.character(values))
 }
 
 #' The combinations of two coded variables that occur

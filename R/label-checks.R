@@ -23,20 +23,7 @@ check_categories <- function(x, variable) {
   check_similar_labels(labels, name)
 }
 
-is_text <- function(x) is.character(x) || is.factor(x)
-
-distinct_labels <- function(x) if (is.factor(x)) levels(x) else unique(c(x))
-
-#' Labels without case or odd spaces; any in a broken encoding stay as bytes
-#' @noRd
-tidy_labels <- function(labels) {
-  valid <- iconv(enc2utf8(labels), "UTF-8", "UTF-8", sub = "byte")
-  tolower(trimws(gsub("[\\h\\v]+", " ", valid, perl = TRUE)))
-}
-
-reads_as_number <- function(labels) {
-  is.finite(suppressWarnings(as.double(tidy_labels(labels))))
-}
+reads_as_number <- function(labels) is.finite(read_numbers(labels))
 
 check_numbers_as_text <- function(labels, name, is_factor) {
   tidy <- tidy_labels(labels)
@@ -97,10 +84,11 @@ check_similar_labels <- function(labels, name) {
     warn(
       "`",
       name,
-      "` has labels that differ only in case or spaces, such ",
-      "as ",
+      "` has labels that differ only in ",
+      slight_differences,
+      ", such as ",
       enumerate(labels[tidy %in% tidy[anyDuplicated(tidy)]], "\""),
-      ". They are fitted as different levels."
+      ". They are fitted as different levels; if they are one, spell it so."
     )
   }
   # What spreadsheets write in a cell that has no value.

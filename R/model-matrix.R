@@ -70,29 +70,37 @@ refuse_too_wide <- function(terms, frame, most, what) {
     return()
   }
   columns <- .subset(frame, frame_positions(frame, variables_of(terms)))
-  is_factor <- vapply(columns, is.factor, NA)
+  is_factor <- vapply(columns, function(x) is.factor(x) || is.logical(x), NA)
   sizes <- ifelse(
     is_factor,
-    vapply(columns, nlevels, 1),
+    pmax(vapply(columns, nlevels, 1), 2),
     vapply(columns, NCOL, 1)
   )
   widths <- apply((sizes - (is_factor & uses == 1))^(uses > 0), 2, prod)
-  if (sum(widths) + 1 > most) {
+  # Without an intercept, the first factor has a column for every level.
+  total <- sum(widths) + (attr(terms, "intercept") || any(is_factor))
+  if (total > most) {
+    widest <- which.max(widths)
     refuse(
       "There would be ",
-      count_of(sum(widths) + 1),
+      count_of(total),
       " columns in ",
       what,
-      ", most from `",
-      names(which.max(widths)),
-      "`, and the limit is ",
+      if (widths[widest] > total / 2) {
+        paste0(", most from `", names(widest), "`")
+      },
+      ", and the limit is ",
       count_of(most),
-      ". Fit a factor with many levels as a group, (1 | g)."
+      if (any(sizes[is_factor] > most / 10)) {
+        ". Fit a factor with many levels as a group, (1 | g)."
+      } else {
+        ". Use fewer predictors."
+      }
     )
   }
   require_memory(
-    16 * nrow(frame) * (sum(widths) + 1),
-    paste("The", count_of(sum(widths) + 1, "column"), "in", what),
+    16 * nrow(frame) * total,
+    paste("The", count_of(total, "column"), "in", what),
     smaller_model
   )
 }

@@ -21,7 +21,8 @@ match_levels <- function(f, model, values, allow_new) {
   distinct <- unique(new[unmatched])
   labels <- joint$labels[distinct]
   # Only a known covariance gives a factor levels without rows.
-  found <- match(labels, replace(group$labels, group$codes[fitted], NA))
+  rowless <- replace(group$labels, group$codes[fitted], NA)
+  found <- match(labels_like(labels, rowless), rowless)
   unseen <- is.na(found)
   if (any(unseen)) {
     check_new_levels(labels[unseen], model, f, allow_new)
@@ -37,9 +38,10 @@ code_together <- function(old, new) {
   joined <- if (
     !is_text(old) && !is_text(new) && identical(oldClass(old), oldClass(new))
   ) {
-    c(old, new)
+    c(old, as_fitted_values(new, old))
   } else {
-    c(labels_like(old, if (is_text(new)) new), labels_like(new, old))
+    fitted <- value_labels(without_rounding_error(old))
+    c(fitted, labels_like(new, fitted, is.numeric(old) || is.numeric(new)))
   }
   values <- joined[!duplicated(joined)]
   list(
@@ -48,37 +50,42 @@ code_together <- function(old, new) {
   )
 }
 
+#' New values as the `old` that they equal, apart from rounding error
+#' @noRd
+as_fitted_values <- function(new, old) {
+  inexact <- which(!unclass(new) %in% unclass(old))
+  found <- match(
+    unclass(without_rounding_error(new[inexact])),
+    unclass(without_rounding_error(old))
+  )
+  replace(new, inexact[!is.na(found)], old[found[!is.na(found)]])
+}
+
 check_new_levels <- function(labels, model, f, allow_new) {
   name <- names(model$groups)[f]
+  near_misses <- name_near_misses(labels, model$groups[[f]]$labels)
   unseen <- paste0(
     "`",
     name,
     "` has levels in `newdata` that were not fitted: ",
     enumerate(labels, "\""),
-    ". "
+    ".",
+    near_misses
   )
   if (is_related(model)[f]) {
     refuse(
       unseen,
-      "Its levels are related, so add these to `cov`, and fit again."
+      " Its levels are related, so add these to `cov`, and fit again."
     )
   }
   if (!allow_new) {
     refuse(
       unseen,
-      "Use `allow.new.levels = TRUE` to draw their effects, or ",
+      " Use `allow.new.levels = TRUE` to draw their effects, or ",
       "`re.form` to leave the term out."
     )
   }
-  similar <- tidy_labels(labels) %in% tidy_labels(model$groups[[f]]$labels)
-  if (any(similar)) {
-    warn(
-      "`",
-      name,
-      "` has labels in `newdata` that differ from fitted ones only ",
-      "in case or spaces, such as ",
-      enumerate(labels[similar], "\""),
-      ". They are taken as new levels."
-    )
+  if (!is.null(near_misses)) {
+    warn(unseen, " They are taken as new levels.")
   }
 }

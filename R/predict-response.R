@@ -110,6 +110,9 @@ prediction_response <- function(model, frame, type, fitted) {
 
 # The fitted rows go along, since they decide which labels mean what.
 new_response <- function(model, frame) {
+  if (!is.null(model[["categories"]]) && is.double(frame[[1]])) {
+    frame[[1]] <- as_fitted_scores(frame[[1]], unique(model$frame[[1]]))
+  }
   own <- c(1, which(names(frame) %in% c("(weights)", "(se)")))
   joined <- Map(join_columns, frame[own], model$frame[own], names(frame)[own])
   rows <- c(rownames(frame), rownames(model$frame))
@@ -140,7 +143,7 @@ response_shaper <- function(prediction) {
     values <- if (is.factor(old)) {
       factor_like(levels(old), old)
     } else {
-      sort(unique(old))
+      old[match(seq_along(model$categories), model_response(model)$y)]
     }
     return(function(y) values[y])
   }

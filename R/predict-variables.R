@@ -122,7 +122,7 @@ rows_of <- function(x, rows) {
 
 same_values <- function(a, b) {
   if (is_text(a) || is_text(b)) {
-    return(identical(as.character(a), as.character(b)))
+    return(identical(labels_like(a, b), as.character(b)))
   }
   a <- as.double(unclass(a))
   b <- as.double(unclass(b))
@@ -151,18 +151,6 @@ factor_like <- function(labels, old, levels = base::levels(old)) {
 as_class_of <- function(x, old) {
   kept <- attributes(old)
   `attributes<-`(x, kept[names(kept) %in% c("class", "units", "tzone")])
-}
-
-#' Values as text, spelled as in `old` where there is a choice
-#' @noRd
-labels_like <- function(new, old) {
-  if (is_text(new)) {
-    return(as.character(new))
-  }
-  values <- unique(c(new))
-  short <- as.character(values)
-  labels <- ifelse(short %in% distinct_labels(old), short, value_labels(values))
-  as.character(labels)[match(new, values)]
 }
 
 #' New values as the plain numbers, or logicals, that the fitted column held
@@ -242,7 +230,8 @@ frame_column <- function(new, old, name) {
       enumerate(unique(labels[unseen]), "\""),
       ". The fit has ",
       enumerate(levels(old), "\""),
-      "."
+      ".",
+      name_near_misses(unique(labels[unseen]), levels(old))
     )
   }
   column

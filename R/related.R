@@ -123,12 +123,6 @@ match_known_levels <- function(labels, known, name) {
   )
 }
 
-# factor() and dimnames() write the number 100000 as 1e+05.
-plain_numbers <- function(labels) {
-  written <- grep("^\\d(\\.\\d+)?e\\+\\d\\d$", labels)
-  replace(labels, written, value_labels(as.double(labels[written])))
-}
-
 #' A precision's entries, as src/bind_model.cpp reads them
 #' @param place An integer vector: where each of its levels goes.
 #' @param log_det A number.

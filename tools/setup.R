@@ -20,6 +20,7 @@ needed <- c(
   "nlme",
   "Rcpp",
   "RcppEigen",
+  "utf8",
   if (testing) c("callr", "posterior", "testthat", "withr")
 )
 lacking <- needed[!nzchar(vapply(needed, \(p) system.file(package = p), ""))]
