@@ -29,7 +29,7 @@ NULL
 #' @rdname accessors
 #' @export
 vcov.hgibbs_glmm <- function(object, ...) {
-  stats::cov(fixef(object, summary = FALSE))
+  stats::cov(coefficient_draws(object))
 }
 
 #' @rdname accessors

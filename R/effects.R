@@ -22,8 +22,8 @@ nlme::ranef
 #' @return `fixef()` gives a named vector, or a draws x coefficients matrix.
 #'
 #'   `ranef()` and `coef()` give a list with an element for each grouping
-#'   factor: a levels x columns data frame, or a draws x levels x columns array
-#'   of the draws that stored their effects.
+#'   factor: a levels x columns data frame, or a draws x levels x columns array.
+#'   The draws of all three match; see [hgibbs_draws] for how they are numbered.
 #'
 #'   Each data frame from `ranef()` has the posterior sds in its attribute `sd`
 #'   and, as in lme4, a columns x columns x levels array of covariances in
@@ -39,10 +39,19 @@ nlme::ranef
 #' @export
 fixef.hgibbs_glmm <- function(object, summary = TRUE, ...) {
   refuse_dots(...)
-  model <- glmm_model(object)
-  draws <- draws_matrix(object)[, is_coefficient(model$table), drop = FALSE]
-  colnames(draws) <- model$coefficients$labels
-  if (check_flag(summary, "summary")) colMeans(draws) else draws
+  draws <- coefficient_draws(object)
+  if (check_flag(summary, "summary")) {
+    return(colMeans(draws))
+  }
+  draws[numbered_rows(object), , drop = FALSE]
+}
+
+#' Every draw of the coefficients, numbered or not
+#' @noRd
+coefficient_draws <- function(fit) {
+  model <- glmm_model(fit)
+  draws <- draws_matrix(fit)[, is_coefficient(model$table), drop = FALSE]
+  `colnames<-`(draws, model$coefficients$labels)
 }
 
 #' @rdname fixef.hgibbs_glmm
@@ -90,7 +99,7 @@ coef.hgibbs_glmm <- function(object, summary = TRUE, ...) {
       as.data.frame(array(sums, dim(sums)[-1], dimnames(sums)[-1]))
     }))
   }
-  lapply(effects, add_coefficients, fixed[effect_rows(object), , drop = FALSE])
+  lapply(effects, add_coefficients, fixed)
 }
 
 #' @rdname fixef.hgibbs_glmm

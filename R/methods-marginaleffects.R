@@ -20,7 +20,7 @@ NULL
 marginal_predictions <- function(model, newdata, type = "response", ...) {
   type <- check_choice(type, "type", c("response", "link", "prediction"))
   options <- list(...)
-  options <- options[names(options) %in% names(formals(row_draws))]
+  options <- options[names(options) %in% names(formals(prediction_request))]
   options$seed <- options$seed %||% if (type != "prediction") 1
   draws <- do.call(function(...) row_draws(model, type, newdata, ...), options)
   rows <- data.frame(rowid = newdata[["rowid"]] %||% seq_len(nrow(newdata)))

@@ -67,7 +67,8 @@ poststratify <- function(
       type,
       re.form,
       allow.new.levels,
-      cores = cores
+      cores = cores,
+      numbered = !summary
     )
     refuse_incomplete(prediction$rows)
     cells <- merge_rows(prediction, strata$codes[counted], weights[counted])

@@ -8,6 +8,8 @@
 #' @param pick A function of the count of usable draws that says which to use.
 #' @param terms A list from `chosen_terms()`. A term with no `levels` draws new
 #'   effects for every row's level.
+#' @param numbered `TRUE` to use only the draws of `numbered_rows()`, even where
+#'   no effects are needed; for results whose draws a user may match to others.
 #' @return A list of the `model`, `type`, `cores` and `rows` (see
 #'   R/predict-rows.R), and of what `posterior_parts()` gives.
 #' @noRd
@@ -19,7 +21,8 @@ new_prediction <- function(
   allow_new = FALSE,
   pick = seq_len,
   cores = getOption("mc.cores", 2L),
-  terms = chosen_terms(glmm_model(fit), re_form)
+  terms = chosen_terms(glmm_model(fit), re_form),
+  numbered = FALSE
 ) {
   model <- glmm_model(fit)
   check_flag(allow_new, "allow.new.levels")
@@ -43,7 +46,7 @@ new_prediction <- function(
       cores = min(check_count(cores, "cores"), 256),
       rows = rows
     ),
-    posterior_parts(fit, terms, rows$levels, pick)
+    posterior_parts(fit, terms, rows$levels, pick, numbered)
   )
 }
 
@@ -54,7 +57,7 @@ new_prediction <- function(
 #'   stored, or `NULL`), `effect_draw` (each draw's place among those) and
 #'   `terms`.
 #' @noRd
-posterior_parts <- function(fit, terms, levels, pick) {
+posterior_parts <- function(fit, terms, levels, pick, numbered) {
   record <- fit_record(fit)
   model <- record$model
   is_new <- lapply(terms, function(term) levels[[term$factor]] > term$levels)
@@ -62,9 +65,13 @@ posterior_parts <- function(fit, terms, levels, pick) {
     require_effects(record)
   }
   columns <- draws_matrix(fit)
-  with_effects <- length(record$effects$draws) > 0 &&
+  with_effects <- has_stored_effects(fit) &&
     any(vapply(terms, function(term) term$levels > 0, NA))
-  available <- if (with_effects) effect_rows(fit) else seq_len(nrow(columns))
+  available <- if (with_effects || numbered) {
+    numbered_rows(fit)
+  } else {
+    seq_len(nrow(columns))
+  }
   chosen <- as.integer(pick(length(available)))
   columns <- columns[available[chosen], , drop = FALSE]
   for (i in seq_along(terms)) {

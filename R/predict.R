@@ -40,8 +40,8 @@
 #' @param cores A whole number: the threads to use. It never changes the result.
 #' @return A data frame of `estimate` (the posterior mean), `sd`, `lower` and
 #'   `upper`, with a row for each row. With `summary = FALSE`, a draws x rows
-#'   matrix, if that fits in memory. Where group effects are included, it has
-#'   the draws that stored them.
+#'   matrix, if that fits in memory. If only some draws stored their group
+#'   effects, the matrix has just those; see [hgibbs_draws].
 #'
 #'   Ordinal probabilities are a draws x rows x categories array. Their summary
 #'   has a row for each `row` and `category`, and starts with those columns.
@@ -78,7 +78,8 @@ predict.hgibbs_glmm <- function(
       type,
       re.form,
       allow.new.levels,
-      cores = cores
+      cores = cores,
+      numbered = !summary
     )
     if (summary) {
       summarise_prediction(prediction, limits)

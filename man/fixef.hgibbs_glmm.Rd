@@ -33,8 +33,8 @@
 \code{fixef()} gives a named vector, or a draws x coefficients matrix.
 
 \code{ranef()} and \code{coef()} give a list with an element for each grouping
-factor: a levels x columns data frame, or a draws x levels x columns array
-of the draws that stored their effects.
+factor: a levels x columns data frame, or a draws x levels x columns array.
+The draws of all three match; see \link{hgibbs_draws} for how they are numbered.
 
 Each data frame from \code{ranef()} has the posterior sds in its attribute \code{sd}
 and, as in lme4, a columns x columns x levels array of covariances in

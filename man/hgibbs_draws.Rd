@@ -2,22 +2,92 @@
 % Please edit documentation in R/as-draws.R
 \name{hgibbs_draws}
 \alias{hgibbs_draws}
-\title{A fit as a draws object of the posterior package}
-\description{
-\code{posterior::as_draws()}, \code{as_draws_array()}, \code{as_draws_df()},
-\code{as_draws_list()}, \code{as_draws_matrix()} and \code{as_draws_rvars()} accept any fit.
-A \code{\link[=gibbs]{gibbs()}} fit gives every element of the blocks that it stored. A
-\code{\link[=gibbs_glmm]{gibbs_glmm()}} fit gives its columns and its group effects, for the draws
-that stored the effects; if none did, it gives the columns alone.
+\alias{as.data.frame.hgibbs_fit}
+\alias{as.matrix.hgibbs_fit}
+\alias{as.array.hgibbs_fit}
+\title{A fit's draws as a table, or for the posterior package}
+\usage{
+\method{as.data.frame}{hgibbs_fit}(
+  x,
+  row.names = NULL,
+  optional = FALSE,
+  ...,
+  draw = NULL,
+  stringsAsFactors = FALSE
+)
+
+\method{as.matrix}{hgibbs_fit}(x, iters = FALSE, chains = FALSE, ..., draw = NULL)
+
+\method{as.array}{hgibbs_fit}(x, drop = TRUE, ...)
 }
+\arguments{
+\item{x}{A fit from this package.}
+
+\item{row.names}{\code{NULL}, or a character vector with a name for each draw.}
+
+\item{optional}{Has no effect: variables always keep their names.}
+
+\item{...}{The arguments that choose variables.}
+
+\item{draw}{\code{NULL} for all, or whole numbers: the draws to give.}
+
+\item{stringsAsFactors}{Has no effect, since every variable is a number.}
+
+\item{iters, chains, drop}{\code{TRUE} or \code{FALSE}, as in \code{\link[coda:mcmc.convert]{coda::as.matrix.mcmc()}}.}
+}
+\value{
+A data frame or matrix of draws x variables, or an array of
+iterations x columns x chains.
+}
+\description{
+\code{as.data.frame()} and the posterior package's \code{as_draws()},
+\code{as_draws_array()}, \code{as_draws_df()}, \code{as_draws_list()}, \code{as_draws_matrix()}
+and \code{as_draws_rvars()} accept any fit. A \code{\link[=gibbs]{gibbs()}} fit gives every element of
+the blocks that it stored. A \code{\link[=gibbs_glmm]{gibbs_glmm()}} fit gives its columns, and its
+group effects if it stored any.
+}
+\details{
+\code{as.matrix()} gives the columns alone, as in coda, unless it is told which
+variables or draws to give. \code{as.array()} is coda's too, and has the chains
+last; \code{as_draws_array()} has them second, as bayesplot expects.
+}
+\section{Choosing variables}{
+
+All but \code{as.array()} take these arguments.\tabular{ll}{
+   argument \tab value \cr
+   \code{variable}, or \code{pars} \tab names; \code{"r_g"} stands for every \code{r_g[...]} \cr
+   \code{regex} \tab \code{TRUE} if those are regular expressions \cr
+   \code{regex_pars} \tab regular expressions for further variables \cr
+}
+}
+
+\section{How draws are numbered}{
+
+Draws are numbered from one, chain after chain. A large model may store its
+group effects in only some draws; see \code{keep_effects} in \code{\link[=gibbs_glmm]{gibbs_glmm()}}. Then
+only those draws are numbered, whether or not a result uses the effects. So
+\code{draw}, \code{draw_ids}, \code{.draw} and the rows of any result with \code{summary = FALSE}
+always mean the same draws. Summaries that need no effects, coda's functions
+and a plain \code{as.matrix()} use every draw.
+}
+
+\section{Sizes and diagnostics}{
+
+posterior's \code{variables()}, \code{nvariables()}, \code{ndraws()}, \code{niterations()} and
+\code{nchains()} describe \code{as_draws(fit)}. Its \code{rhat()}, \code{rhat_basic()},
+\code{ess_bulk()}, \code{ess_tail()}, \code{ess_basic()}, \code{ess_mean()}, \code{ess_sd()},
+\code{mcse_mean()} and \code{mcse_sd()} give a value for each variable, as do
+bayesplot's \code{rhat()} and \code{neff_ratio()}. These take the arguments above.
+}
+
 \examples{
+fit <- gibbs_glmm(extra ~ group + (1 | ID), sleep, seed = 1)
+head(as.data.frame(fit, variable = c("b_group2", "sigma")))
+as.matrix(fit, variable = "r_ID", draw = 1:2)
+dim(as.array(fit))
 \dontshow{if (requireNamespace("posterior", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
-fit <- gibbs(w ~ dirichlet(c(3, 5, 2)), init = list(w = rep(1 / 3, 3)))
-posterior::summarise_draws(posterior::as_draws(fit))
-posterior::as_draws_array(fit)
-posterior::as_draws_df(fit)
-posterior::as_draws_list(fit)
-posterior::as_draws_matrix(fit)
-posterior::as_draws_rvars(fit)
+posterior::summarise_draws(fit)
+posterior::as_draws_df(fit, variable = "^b_", regex = TRUE)
+posterior::ess_bulk(fit, variable = "sigma")
 \dontshow{\}) # examplesIf}
 }

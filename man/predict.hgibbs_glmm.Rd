@@ -46,8 +46,8 @@ and leaves R's generator as it was; or \code{NULL}, and \code{\link[=set.seed]{s
 \value{
 A data frame of \code{estimate} (the posterior mean), \code{sd}, \code{lower} and
 \code{upper}, with a row for each row. With \code{summary = FALSE}, a draws x rows
-matrix, if that fits in memory. Where group effects are included, it has
-the draws that stored them.
+matrix, if that fits in memory. If only some draws stored their group
+effects, the matrix has just those; see \link{hgibbs_draws}.
 
 Ordinal probabilities are a draws x rows x categories array. Their summary
 has a row for each \code{row} and \code{category}, and starts with those columns.
