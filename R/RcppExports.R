@@ -37,6 +37,14 @@ diagnose_columns <- function(chains, cores) {
     .Call(`_hgibbs_diagnose_columns`, chains, cores)
 }
 
+effect_rhats <- function(chains, draws) {
+    .Call(`_hgibbs_effect_rhats`, chains, draws)
+}
+
+slowest_effective_sizes <- function(chains, sizes, used) {
+    .Call(`_hgibbs_slowest_effective_sizes`, chains, sizes, used)
+}
+
 family_rows <- function(family, response, eta, parameters, stream, most_lanes) {
     .Call(`_hgibbs_family_rows`, family, response, eta, parameters, stream, most_lanes)
 }

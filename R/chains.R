@@ -8,7 +8,8 @@
 #   tuning   a numeric vector for each kernel
 #   rng      its generator, as eight 32-bit numbers
 #   r_seed   its own `.Random.seed`, if its sampler calls R
-#   moments  each group effect's running mean and sum of squared deviations
+#   moments, early_means, trace
+#            its summary of the group effects: see src/chain/effect_summary.h
 
 #' Make one call into C++ that advances every chain
 #' @param model A model.
@@ -38,7 +39,9 @@ new_chain <- function(state) {
     state = state,
     tuning = list(),
     rng = floor(stats::runif(8) * 2^32),
-    moments = numeric()
+    moments = numeric(),
+    early_means = numeric(),
+    trace = numeric()
   )
 }
 

@@ -14,19 +14,23 @@ diagnose <- function(chains, cores = default_cores()) {
 
 default_cores <- function() check_count(getOption("mc.cores", 2L), "mc.cores")
 
-#' What is wrong with some chains, in words; `NULL` if nothing is
-#' @param found A matrix from `diagnose()`.
-#' @param chains,draws Whole numbers: the chains, and the draws in each.
+# The effective draws that each chain should have.
+wanted_ess <- 100
+
+#' What is wrong with a fit's chains, in words; `NULL` if nothing is
+#' @param found A matrix from `diagnose()`, for some or all of its columns.
+#' @param fit A fit.
+#' @param effects A list from `diagnose_effects()`.
 #' @noRd
-convergence_problem <- function(found, chains, draws) {
-  if (draws < 6) {
+convergence_problem <- function(found, fit, effects = diagnose_effects(fit)) {
+  if (coda::niter(fit) < 6) {
     return(paste0(
       "There are too few draws to tell whether ",
       enumerate(rownames(found)),
       " converged."
     ))
   }
-  least <- 100 * chains
+  least <- wanted_ess * length(fit)
   ess <- pmin(found[, "ess_bulk"], found[, "ess_tail"], na.rm = TRUE)
   apart <- rownames(found)[which(found[, "rhat"] > 1.01)]
   scarce <- rownames(found)[which(ess < least)]
@@ -34,7 +38,8 @@ convergence_problem <- function(found, chains, draws) {
     if (length(apart) > 0) paste0("R-hat is above 1.01 for ", enumerate(apart)),
     if (length(scarce) > 0) {
       paste0("the effective size is below ", least, " for ", enumerate(scarce))
-    }
+    },
+    effect_problems(effects)
   )
   if (length(problems) > 0) {
     paste0(
@@ -60,21 +65,54 @@ doubtful_columns <- function(fit, cores) {
   }
   found <- diagnose(part(seq(1, draws, by = draws %/% 1000), TRUE), cores)
   ess <- pmin(found[, "ess_bulk"], found[, "ess_tail"], na.rm = TRUE)
-  plain <- (found[, "rhat"] < 1.005 & ess > 200 * length(fit)) %in% TRUE
+  ample <- ess > 2 * wanted_ess * length(fit)
+  plain <- (found[, "rhat"] < 1.005 & ample) %in% TRUE
   if (any(plain)) part(TRUE, !plain) else fit
 }
 
 warn_unless_converged <- function(fit, cores) {
   found <- diagnose(doubtful_columns(fit, cores), cores)
-  problem <- convergence_problem(found, length(fit), coda::niter(fit))
+  effects <- diagnose_effects(fit)
+  problem <- convergence_problem(found, fit, effects)
   if (!is.null(problem)) {
     warn(
       problem,
-      " Run longer, with more `draws` or `extend_chains()`; see ",
-      "?hgibbs_convergence.",
+      " ",
+      convergence_advice(found, fit, effects),
+      "; see ?hgibbs_convergence.",
       class = "hgibbs_convergence"
     )
   }
+}
+
+#' What to do about a problem, as sentences without the last full stop
+#' @inheritParams convergence_problem
+#' @noRd
+convergence_advice <- function(found, fit, effects) {
+  if (has_separate_modes(found, fit)) {
+    return(paste(
+      "The chains have settled in different modes, which a longer run is",
+      "unlikely to join. Look for a prior that the data contradict, or a",
+      "predictor far from zero in a group term"
+    ))
+  }
+  if (length(effects$slow) > 0 && !any(found[, "rhat"] > 1.05, na.rm = TRUE)) {
+    return(slow_effects_advice(effects, fit))
+  }
+  "Run longer, with more `draws` or `extend_chains()`"
+}
+
+#' Do the chains disagree about a column in which each alone mixes well?
+#' @inheritParams convergence_problem
+#' @noRd
+has_separate_modes <- function(found, fit) {
+  apart <- rownames(found)[which(found[, "rhat"] > 1.2)]
+  apart <- utils::head(apart, 100)
+  mixes_alone <- function(chain) {
+    own <- diagnose(list(.subset(chain, TRUE, apart, drop = FALSE)), 1)
+    own[, "ess_bulk"] > wanted_ess / 2
+  }
+  length(apart) > 0 && any(Reduce(`&`, lapply(fit, mixes_alone)), na.rm = TRUE)
 }
 
 #' The convergence warning
@@ -83,14 +121,36 @@ warn_unless_converged <- function(fit, cores) {
 #' and tail effective sample sizes of each column (Vehtari et al., 2021). It
 #' gives one warning, of class `hgibbs_convergence`, if an R-hat is above 1.01
 #' or an effective size is below 100 for each chain. `summary()` shows all
-#' three. Group effects are not checked.
+#' three.
+#'
+#' @section Group effects:
+#' The same warning covers group effects, whether or not they are stored, once
+#' each chain has 100 draws. There are two checks.
+#'
+#' * Every effect has a split R-hat, from running means and variances. The
+#'   largest of many is high by chance, so the limit grows with their number:
+#'   for four chains, from 1.03 for ten effects to 1.07 for a million. Effects
+#'   that all have an effective size of 100 for each chain would pass in 99 runs
+#'   of 100.
+#' * A contrast among effects can be stuck while each effect looks well. So up
+#'   to 16 levels of each column of a group term are followed through the run,
+#'   and the combination of them that moves most slowly must have an effective
+#'   size of 25 for each chain.
+#'
+#' A fit that [window()] has cut has only its columns checked.
 #'
 #' @section What to do:
 #' * If effective sizes are low, add draws with [extend_chains()], or fit again
 #'   with a larger `thin`.
 #' * If R-hat stays high, fit again with a longer `warmup`, and look at
 #'   `plot(fit)`. Chains that sit apart point to several modes, often
-#'   from a prior that the data contradict.
+#'   from a prior that the data contradict. A prior of your own on a group term
+#'   is about its intercept at zero, so centre a predictor such as a date.
+#' * If a contrast among group effects is slow, look for crossed factors whose
+#'   levels meet only within blocks, such as raters and items within sites. The
+#'   data then say little about which factor a block's mean belongs to. With the
+#'   block as a predictor, `y ~ site + (1 | rater) + (1 | item)`, the chains mix
+#'   well.
 #'
 #' @references Vehtari, Gelman, Simpson, Carpenter and Buerkner (2021).
 #'   Rank-normalization, folding, and localization: an improved R-hat for

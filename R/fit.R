@@ -8,7 +8,7 @@
 #   chains          where each chain stands; NULL once window() has cut the fit
 #   effects         see R/effect-storage.R
 
-format_version <- 1L
+format_version <- 2L
 
 #' Assemble a fit
 #' @param columns For each chain, a draws x columns matrix.
@@ -39,6 +39,22 @@ fit_record <- function(fit) {
   if (record$format_version > format_version) {
     refuse("This fit was made by a later hgibbs; update the package.")
   }
+  if (record$format_version == 1) {
+    record <- from_format_1(record)
+  }
+  record
+}
+
+# Format 1 kept nothing about the course of the effects. Its chains count as
+# having had no drift so far, and their traces begin with the next draw.
+from_format_1 <- function(record) {
+  for (i in seq_along(record$chains)) {
+    chain <- record$chains[[i]]
+    chain$early_means <- chain$moments[, c(1, 1), drop = FALSE]
+    chain$trace <- numeric()
+    record$chains[[i]] <- chain
+  }
+  record$format_version <- 2L
   record
 }
 

@@ -94,5 +94,6 @@ prepare_glmm <- function(model, settings) {
 advance_glmm <- function(model, chains, run) {
   design <- model[["design"]] %||% glmm_design(model)
   collect_garbage(design$factors[[1]]$columns)
+  run$watched <- as.double(unlist(watched_effects(model)))
   glmm_advance(model, design, chains, run, most_lanes())
 }

@@ -30,7 +30,7 @@ summary.hgibbs_fit <- function(object, level = 0.95, ...) {
       describe_chains(object),
       paste0("Posterior means, sds and ", 100 * level, "% central intervals:")
     ),
-    problem = convergence_problem(found, length(object), coda::niter(object)),
+    problem = convergence_problem(found, object),
     class = c("hgibbs_summary", "data.frame")
   )
 }

@@ -8,8 +8,27 @@ After every run, hgibbs computes the rank-normalised split R-hat and the bulk
 and tail effective sample sizes of each column (Vehtari et al., 2021). It
 gives one warning, of class \code{hgibbs_convergence}, if an R-hat is above 1.01
 or an effective size is below 100 for each chain. \code{summary()} shows all
-three. Group effects are not checked.
+three.
 }
+\section{Group effects}{
+
+The same warning covers group effects, whether or not they are stored, once
+each chain has 100 draws. There are two checks.
+\itemize{
+\item Every effect has a split R-hat, from running means and variances. The
+largest of many is high by chance, so the limit grows with their number:
+for four chains, from 1.03 for ten effects to 1.07 for a million. Effects
+that all have an effective size of 100 for each chain would pass in 99 runs
+of 100.
+\item A contrast among effects can be stuck while each effect looks well. So up
+to 16 levels of each column of a group term are followed through the run,
+and the combination of them that moves most slowly must have an effective
+size of 25 for each chain.
+}
+
+A fit that \code{\link[=window]{window()}} has cut has only its columns checked.
+}
+
 \section{What to do}{
 
 \itemize{
@@ -17,7 +36,13 @@ three. Group effects are not checked.
 with a larger \code{thin}.
 \item If R-hat stays high, fit again with a longer \code{warmup}, and look at
 \code{plot(fit)}. Chains that sit apart point to several modes, often
-from a prior that the data contradict.
+from a prior that the data contradict. A prior of your own on a group term
+is about its intercept at zero, so centre a predictor such as a date.
+\item If a contrast among group effects is slow, look for crossed factors whose
+levels meet only within blocks, such as raters and items within sites. The
+data then say little about which factor a block's mean belongs to. With the
+block as a predictor, \code{y ~ site + (1 | rater) + (1 | item)}, the chains mix
+well.
 }
 }
 

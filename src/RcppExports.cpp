@@ -110,6 +110,29 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// effect_rhats
+Rcpp::NumericVector effect_rhats(const Rcpp::List& chains, double draws);
+RcppExport SEXP _hgibbs_effect_rhats(SEXP chainsSEXP, SEXP drawsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type chains(chainsSEXP);
+    Rcpp::traits::input_parameter< double >::type draws(drawsSEXP);
+    rcpp_result_gen = Rcpp::wrap(effect_rhats(chains, draws));
+    return rcpp_result_gen;
+END_RCPP
+}
+// slowest_effective_sizes
+std::vector<double> slowest_effective_sizes(const Rcpp::List& chains, const std::vector<int>& sizes, const std::vector<int>& used);
+RcppExport SEXP _hgibbs_slowest_effective_sizes(SEXP chainsSEXP, SEXP sizesSEXP, SEXP usedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type chains(chainsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type sizes(sizesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type used(usedSEXP);
+    rcpp_result_gen = Rcpp::wrap(slowest_effective_sizes(chains, sizes, used));
+    return rcpp_result_gen;
+END_RCPP
+}
 // family_rows
 Rcpp::List family_rows(const Rcpp::List& family, const Rcpp::List& response, const std::vector<double>& eta, const std::vector<double>& parameters, const std::vector<double>& stream, int most_lanes);
 RcppExport SEXP _hgibbs_family_rows(SEXP familySEXP, SEXP responseSEXP, SEXP etaSEXP, SEXP parametersSEXP, SEXP streamSEXP, SEXP most_lanesSEXP) {
@@ -434,6 +457,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_hgibbs_list_distributions", (DL_FUNC) &_hgibbs_list_distributions, 0},
     {"_hgibbs_physical_memory", (DL_FUNC) &_hgibbs_physical_memory, 0},
     {"_hgibbs_diagnose_columns", (DL_FUNC) &_hgibbs_diagnose_columns, 2},
+    {"_hgibbs_effect_rhats", (DL_FUNC) &_hgibbs_effect_rhats, 2},
+    {"_hgibbs_slowest_effective_sizes", (DL_FUNC) &_hgibbs_slowest_effective_sizes, 3},
     {"_hgibbs_family_rows", (DL_FUNC) &_hgibbs_family_rows, 6},
     {"_hgibbs_glmm_plan", (DL_FUNC) &_hgibbs_glmm_plan, 3},
     {"_hgibbs_glmm_pilot", (DL_FUNC) &_hgibbs_glmm_pilot, 6},

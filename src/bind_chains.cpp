@@ -55,30 +55,51 @@ void check_interrupt() {
 struct Results {
   Rcpp::NumericMatrix columns;
   Rcpp::NumericMatrix moments;
+  Rcpp::NumericMatrix early_means;
+  Rcpp::NumericMatrix trace;
   Rcpp::RObject r_seed;
 };
 
-Results make_output(const Sampler& sampler, const Rcpp::List& chain,
-                    const Rcpp::List& run) {
-  const Index effects = sampler.effect_count();
-  Results output{allocate(as_count(run["draws"]), sampler.column_count()),
-                 allocate(effects, 2),
-                 sampler.calls_r() ? SEXP(chain["r_seed"]) : R_NilValue};
-  auto moments = as<Values>(chain["moments"]);
-  moments.resize(2 * effects);  // a new chain has none, and starts from zeros
-  std::copy(moments.begin(), moments.end(), output.moments.begin());
-  return output;
+// A copy of what a chain has so far. A new chain has nothing, and starts from
+// `blank`.
+Rcpp::NumericMatrix carry_on(const Rcpp::NumericVector& saved, Index rows,
+                             Index columns, double blank) {
+  Rcpp::NumericMatrix matrix = allocate(rows, columns);
+  if (saved.size() == 0) {
+    std::fill(matrix.begin(), matrix.end(), blank);
+  } else if (saved.size() == matrix.size()) {
+    std::copy(saved.begin(), saved.end(), matrix.begin());
+  } else {
+    throw Refusal("The saved state of a chain does not match its model.");
+  }
+  return matrix;
 }
 
-Storage storage_of(Results& output, double* effects,
-                   std::int64_t effect_stride) {
-  double* moments = output.moments.begin();
+Results make_output(const Sampler& sampler, const Rcpp::List& chain,
+                    Index draws, Index watched) {
+  const Index effects = sampler.effect_count();
+  return {allocate(draws, sampler.column_count()),
+          carry_on(chain["moments"], effects, 2, 0),
+          carry_on(chain["early_means"], effects, 2, 0),
+          carry_on(chain["trace"], watched, kTraceLength, std::nan("")),
+          sampler.calls_r() ? SEXP(chain["r_seed"]) : R_NilValue};
+}
+
+std::vector<Index> read_watched(const Rcpp::List& run) {
+  if (!run.containsElementNamed("watched")) return {};
+  auto watched = as<std::vector<Index>>(run["watched"]);
+  for (Index& j : watched) --j;
+  return watched;
+}
+
+Storage storage_of(Results& output, double* effects, std::int64_t effect_stride,
+                   const std::vector<Index>& watched) {
   return {output.columns.begin(),
           output.columns.nrow(),
           effects,
           effect_stride,
-          moments,
-          moments + output.moments.nrow()};
+          {output.moments.begin(), output.early_means.begin(),
+           output.trace.begin(), watched}};
 }
 
 Rcpp::List write_result(const Snapshot& snapshot, const Results& output,
@@ -87,7 +108,8 @@ Rcpp::List write_result(const Snapshot& snapshot, const Results& output,
       Named("sweeps") = static_cast<double>(snapshot.sweeps),
       Named("state") = snapshot.state, Named("tuning") = snapshot.tuning,
       Named("rng") = write_rng(snapshot.rng), Named("r_seed") = output.r_seed,
-      Named("moments") = output.moments);
+      Named("moments") = output.moments,
+      Named("early_means") = output.early_means, Named("trace") = output.trace);
   return Rcpp::List::create(Named("chain") = chain,
                             Named("columns") = output.columns,
                             Named("effects") = effects);
@@ -122,14 +144,16 @@ Rcpp::List advance_chains(const Sampler& sampler, const Rcpp::List& chains,
   const Index stored = as_count(run["effect_draws"]);
   Rcpp::NumericMatrix effects =
       allocate(sampler.effect_count(), stored * chains.size());
+  const std::vector<Index> watched = read_watched(run);
   std::vector<Results> outputs;
   std::vector<Chain> running;
   for (const Rcpp::List chain : chains) {
     double* own = effects.begin() + length(running) * stored * effects.nrow();
-    outputs.push_back(make_output(sampler, chain, run));
-    running.emplace_back(
-        sampler, read_snapshot(chain), schedule,
-        storage_of(outputs.back(), own, as_count(run["effect_stride"])));
+    outputs.push_back(
+        make_output(sampler, chain, as_count(run["draws"]), length(watched)));
+    running.emplace_back(sampler, read_snapshot(chain), schedule,
+                         storage_of(outputs.back(), own,
+                                    as_count(run["effect_stride"]), watched));
   }
 
   const Index before = run.containsElementNamed("chains_before")

@@ -3,6 +3,7 @@
 
 #include "chain/threads.h"
 #include "diagnostics/convergence.h"
+#include "diagnostics/effects.h"
 
 namespace {
 
@@ -70,4 +71,48 @@ Rcpp::NumericMatrix diagnose_columns(const Rcpp::List& chains, int cores) {
     Rcpp::checkUserInterrupt();
   }
   return result;
+}
+
+// The split R-hat of each effect. `chains` are as in R/chains.R, and each has
+// kept `draws` draws.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector effect_rhats(const Rcpp::List& chains, double draws) {
+  std::vector<hgibbs::EffectMoments> moments;
+  Index count = 0;
+  for (const Rcpp::List chain : chains) {
+    moments.push_back(
+        {REAL_RO(chain["moments"]), REAL_RO(chain["early_means"])});
+    count = Rf_nrows(chain["moments"]);
+  }
+  Rcpp::NumericVector rhats(Rcpp::no_init(count));
+  hgibbs::effect_rhats(moments, count, static_cast<std::int64_t>(draws),
+                       rhats.begin());
+  return rhats;
+}
+
+// The effective size of the slowest combination in each set of watched effects.
+// The sets are consecutive rows of the chains' traces, `sizes` in each, and
+// `used` is an even number of their columns, from one.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> slowest_effective_sizes(const Rcpp::List& chains,
+                                            const std::vector<int>& sizes,
+                                            const std::vector<int>& used) {
+  Values found;
+  Index first = 0;
+  for (const Index size : sizes) {
+    hgibbs::Matrix draws(chains.size() * hgibbs::length(used), size);
+    Index row = 0;
+    for (const Rcpp::List chain : chains) {
+      const Rcpp::NumericMatrix trace = chain["trace"];
+      for (const int column : used) {
+        draws.row(row++) =
+            Eigen::Map<const hgibbs::Vector>(&trace(first, column - 1), size);
+      }
+    }
+    found.push_back(
+        hgibbs::slowest_effective_size(std::move(draws), chains.size()));
+    first += size;
+    Rcpp::checkUserInterrupt();
+  }
+  return found;
 }

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "chain/threads.h"
-
 namespace hgibbs {
 
 constexpr Index kMostHeld = 32;
@@ -18,7 +16,7 @@ void Recorder::record(const State& state, std::int64_t number) {
   sampler_.report(state, draw_);
   held_[held_count_++].swap(draw_.columns);
   if (held_count_ == length(held_)) flush();
-  update_moments(number + 1);
+  storage_.summary.add(draw_.effects, number);
   if (storage_.effect_stride > 0 && number % storage_.effect_stride == 0) {
     storage_.effects =
         std::copy(draw_.effects.begin(), draw_.effects.end(), storage_.effects);
@@ -32,20 +30,6 @@ void Recorder::flush() {
   }
   row_ += held_count_;
   held_count_ = 0;
-}
-
-void Recorder::update_moments(std::int64_t count) {
-  const double share = 1 / static_cast<double>(count);
-  const auto update = [share, effects = draw_.effects.data(),
-                       mean = storage_.effect_mean,
-                       squares = storage_.effect_squares](Index j, Index end) {
-    for (; j < end; ++j) {
-      const double deviation = effects[j] - mean[j];
-      mean[j] += share * deviation;
-      squares[j] += (1 - share) * square(deviation);
-    }
-  };
-  for_each_range(length(draw_.effects), 16384, update);
 }
 
 }  // namespace hgibbs

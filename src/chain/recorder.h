@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "chain/effect_summary.h"
 #include "chain/sampler.h"
 
 namespace hgibbs {
@@ -15,9 +16,7 @@ struct Storage {
   // Draws 0, stride, 2 stride, ... of the whole run store their effects; with
   // a stride of zero, none does.
   std::int64_t effect_stride;
-  // Welford's running mean and sum of squared deviations, over every draw.
-  double* effect_mean;
-  double* effect_squares;
+  EffectSummary summary;  // of every draw
 };
 
 class Recorder {
@@ -30,8 +29,6 @@ class Recorder {
   void flush();
 
  private:
-  void update_moments(std::int64_t count);
-
   const Sampler& sampler_;
   Storage storage_;
   Draw draw_;

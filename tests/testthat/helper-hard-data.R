@@ -146,3 +146,24 @@ errors_in_sds <- function(fit, truth) {
   draws <- as.matrix(fit)[, names(truth), drop = FALSE]
   (colMeans(draws) - truth) / apply(draws, 2, stats::sd)
 }
+
+# Raters `s` and items `i`, crossed only within sites.
+sites_data <- function(sites, size, sigma = 0.1) {
+  withr::local_seed(1)
+  data <- expand.grid(s = seq_len(size), i = seq_len(size), site = 1:sites)
+  data[c("s", "i")] <- data[c("s", "i")] + (data$site - 1) * size
+  data$y <- rnorm(sites * size)[data$s] +
+    rnorm(sites * size)[data$i] +
+    rnorm(nrow(data), 0, sigma)
+  data
+}
+
+# For a fit of 2^k draws, whose running summaries split it in equal halves.
+expect_rhats_of_stored <- function(fit) {
+  record <- fit_record(fit)
+  expected <- apply(record$effects$values, 1, function(x) {
+    posterior::rhat_basic(matrix(x, ncol = length(fit)))
+  })
+  found <- effect_rhats(record$chains, coda::niter(fit))
+  expect_equal(found, expected, tolerance = 1e-8)
+}
