@@ -49,6 +49,10 @@ family_rows <- function(family, response, eta, parameters, stream, most_lanes) {
     .Call(`_hgibbs_family_rows`, family, response, eta, parameters, stream, most_lanes)
 }
 
+firth_fit <- function(x, response, offset, logistic) {
+    .Call(`_hgibbs_firth_fit`, x, response, offset, logistic)
+}
+
 glmm_plan <- function(design, reads_rows, cores) {
     .Call(`_hgibbs_glmm_plan`, design, reads_rows, cores)
 }
@@ -101,8 +105,8 @@ neighbour_squares <- function(points, batches, count) {
     .Call(`_hgibbs_neighbour_squares`, points, batches, count)
 }
 
-centred_root <- function(x, means) {
-    .Call(`_hgibbs_centred_root`, x, means)
+centred_root <- function(x, means, weights) {
+    .Call(`_hgibbs_centred_root`, x, means, weights)
 }
 
 tall_product <- function(x, basis) {

@@ -5,6 +5,7 @@ binomial_family <- function() {
     c("logit", "probit", "cloglog"),
     binomial_response,
     binomial_centre,
+    logistic_rough_fit,
     traits = c("discrete", "trials", "latent")
   )
 }

@@ -3,7 +3,14 @@
 #' @inheritParams link_family
 #' @noRd
 count_family <- function(...) {
-  link_family("log", count_response, count_centre, ..., traits = "discrete")
+  link_family(
+    "log",
+    count_response,
+    count_centre,
+    poisson_rough_fit,
+    ...,
+    traits = "discrete"
+  )
 }
 
 zi_parameter <- function() family_parameter(prior_beta(1, 1), "probability")

@@ -8,6 +8,7 @@ cumulative_family <- function() {
     c("logit", "probit"),
     ordinal_response,
     ordinal_centre,
+    ordinal_rough_fit,
     traits = c("discrete", "latent")
   )
 }

@@ -8,7 +8,8 @@ gamma_family <- function() {
     )
   }
   centre <- function(response, offset, link) {
-    log_mean_ratio(mean(response$y), offset)
+    weights <- response$weights
+    log_mean_ratio(counted_mean(response$y, weights), offset, weights)
   }
-  link_family("log", response, centre, shape = shape_parameter())
+  link_family("log", response, centre, log_rough_fit, shape = shape_parameter())
 }

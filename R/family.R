@@ -5,8 +5,8 @@
 #               and the `weights` and `multiplier` of src/family/family.h; and
 #               `counts`, how many observations each row stands for. NULL is
 #               all ones.
-#   scales      function(response, offset, fixed, prior_only, link): see
-#               the Gaussian's
+#   scales      function(response, offset, fixed, predictors, link): a list
+#               that R/scales-linear.R describes
 #   parameters  function(response, scales): a `family_parameter()` for each of
 #               its own
 #   rows        function(model, response, predictor): see the Gaussian's
@@ -156,9 +156,17 @@ shape_parameter <- function() family_parameter(prior_inv_gamma(0.4, 0.3))
 #' A family whose linear predictor has no units
 #' @param centre A function of the response, the offset and the link's name: the
 #'   intercept that fits the response as a whole.
+#' @param rough_fit A function, as `link_scales()` takes it.
 #' @param ... A named `family_parameter()` for each of its own.
 #' @noRd
-link_family <- function(links, response, centre, ..., traits = character()) {
+link_family <- function(
+  links,
+  response,
+  centre,
+  rough_fit,
+  ...,
+  traits = character()
+) {
   list(
     links = links,
     response = function(frame) {
@@ -167,17 +175,7 @@ link_family <- function(links, response, centre, ..., traits = character()) {
       }
       c(response(frame), name = names(frame)[1])
     },
-    scales = function(response, offset, fixed, prior_only, link) {
-      list(
-        origin = centre(response, offset, link) *
-          constant_coefficients(fixed, response$counts),
-        spread = 1,
-        group_spread = 2.5,
-        fit = numeric(ncol(fixed$x)),
-        unit = 1,
-        error = if (prior_only) Inf else 0.1
-      )
-    },
+    scales = function(...) link_scales(..., centre, rough_fit),
     parameters = function(response, scales) list(...),
     rows = link_rows,
     traits = traits

@@ -25,14 +25,19 @@ specify_glmm <- function(arguments, cores = 1) {
     "the coefficients"
   )
   fixed <- count_rows(fixed, response$counts)
-  terms <- group_terms(parts$bars, frame, groups, response$counts)
   scales <- family$scales(
     response,
     frame_offset(frame),
     fixed,
-    arguments$prior_only,
+    numeric_predictors(frame, predictor_variables(parts)),
     arguments$family$link
   )
+  if (arguments$prior_only) {
+    scales$error <- Inf
+  } else if (!is.null(scales$fault)) {
+    refuse(scales$fault)
+  }
+  terms <- group_terms(parts$bars, frame, groups, scales$shares)
   own <- family$parameters(response, scales)
   if (!arguments$prior_only) {
     check_separable(unrelated_terms(terms, groups), groups, !is.null(own$sigma))
@@ -53,6 +58,9 @@ specify_glmm <- function(arguments, cores = 1) {
     ),
     resolve_parameters(arguments$prior, fixed, terms, own, scales, response)
   )
+  if (!model$prior_only) {
+    warn_of_separation(scales$doubt, model)
+  }
   model$effect_count <- sum(effect_counts(model))
   require_glmm_memory(model)
   model$design <- glmm_design(model, fixed$x)
@@ -68,12 +76,16 @@ checked_frame <- function(parts, arguments) {
     arguments$row_arguments,
     arguments$na_action
   )
-  designs <- c(list(parts$fixed), lapply(parts$bars, `[[`, "terms"))
-  variables <- unique(unlist(lapply(designs, variables_of)))
+  variables <- predictor_variables(parts)
   if (1 %in% frame_positions(frame, variables)) {
     refuse("The response `", names(frame)[1], "` is also a predictor.")
   }
   check_predictors(check_response(frame, arguments$family), variables)
+}
+
+predictor_variables <- function(parts) {
+  designs <- c(list(parts$fixed), lapply(parts$bars, `[[`, "terms"))
+  unique(unlist(lapply(designs, variables_of)))
 }
 
 #' Name every parameter, and resolve its prior

@@ -2,13 +2,14 @@
 
 #' The covariance terms of some bars, in the order of their grouping factors
 #' @param groups A list of those factors.
-#' @param counts As in `count_rows()`.
+#' @param shares The rows' weights, from the family's `scales()`.
 #' @return A list of terms. Each has its `group`'s name and number (`factor`),
-#'   its columns' `recipe`, `labels`, `column_rms` and `whitening` basis,
-#'   whether it is its group's only term (`alone`), and its `level_spread`.
+#'   its columns' `recipe`, `labels`, `column_rms`, and `whitening` and
+#'   `centring` bases, whether it is its group's only term (`alone`), and its
+#'   `level_spread`.
 #' @noRd
-group_terms <- function(bars, frame, groups, counts) {
-  terms <- flatten(lapply(bars, bar_terms, frame, counts))
+group_terms <- function(bars, frame, groups, shares) {
+  terms <- flatten(lapply(bars, bar_terms, frame, shares))
   factors <- match(vapply(terms, `[[`, "", "group"), names(groups))
   for (f in unique(factors)) {
     labels <- lapply(terms[factors == f], function(x) unique(x$labels))
@@ -26,10 +27,10 @@ group_terms <- function(bars, frame, groups, counts) {
   terms[order(factors)]
 }
 
-bar_terms <- function(bar, frame, counts) {
+bar_terms <- function(bar, frame, shares) {
   if (is_constant(bar$terms)) {
     frame <- list2DF(nrow = 1) # one row of an intercept tells all
-    counts <- NULL
+    shares <- NULL
   }
   what <- paste0("the term for `", bar$group, "`")
   built <- build_matrix(
@@ -42,8 +43,8 @@ bar_terms <- function(bar, frame, counts) {
   if (ncol(built$x) == 0) {
     refuse("No column is left in ", what, ".")
   }
-  built <- count_rows(built, counts)
-  sizes <- rms(built$x, counts)
+  built <- count_rows(built, shares)
+  sizes <- rms(built$x, shares)
   all <- seq_along(sizes)
   lapply(if (bar$correlated) list(all) else all, function(j) {
     recipe <- built$recipe
@@ -53,7 +54,8 @@ bar_terms <- function(bar, frame, counts) {
       recipe = recipe,
       labels = colnames(built$x)[j],
       column_rms = sizes[j],
-      whitening = built$basis %||% matrix(1 / sizes[j])
+      whitening = built$basis %||% matrix(1 / sizes[j]),
+      centring = if (length(j) > 1) centring_basis(built, frame)
     )
   })
 }

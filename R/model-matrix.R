@@ -10,8 +10,8 @@ most_group_columns <- 50
 #' @param what A string that names the matrix in messages.
 #' @param jointly `FALSE` if each column has a variance of its own, so that only
 #'   a column of zeros is redundant.
-#' @return A list of `x`, `basis` (see `whiten()`) and `recipe`, which
-#'   `rebuild_matrix()` takes.
+#' @return A list of `x`, `basis` (see `whiten()`), `recipe`, which
+#'   `rebuild_matrix()` takes, and `assign`, the number of each column's term.
 #' @noRd
 build_matrix <- function(terms, frame, most, what, jointly = TRUE) {
   refuse_too_wide(terms, frame, most, what)
@@ -36,7 +36,8 @@ build_matrix <- function(terms, frame, most, what, jointly = TRUE) {
   list(
     x = keep_columns(x, recipe$kept),
     basis = whitened$basis,
-    recipe = recipe
+    recipe = recipe,
+    assign = attr(x, "assign")[recipe$kept]
   )
 }
 
@@ -118,7 +119,7 @@ whiten <- function(x) {
   }
   means <- colMeans(x) * has_intercept * (seq_len(ncol(x)) > 1)
   # The triangle has the lengths and angles of the centred columns.
-  triangle <- centred_root(x, means)
+  triangle <- centred_root(x, means, NULL)
   rounding <- row_norms(t(triangle)) / sqrt(nrow(x)) < 1e-14 * abs(means)
   triangle[, rounding] <- 0
   decomposition <- qr(triangle, tol = 1e-10)
@@ -140,8 +141,7 @@ in_basis <- function(x, basis) {
   tall_product(x, basis)
 }
 
-#' Whiten over observations and not rows, so that default priors are the same
-#' whether or not equal rows were merged
+#' Whiten over observations and not rows
 #' @param built A list from `build_matrix()`.
 #' @param counts A numeric vector, or `NULL` if each row is one observation.
 #' @noRd
@@ -149,11 +149,24 @@ count_rows <- function(built, counts) {
   if (is.null(counts) || length(built$basis) == 0) {
     return(built)
   }
-  white <- in_basis(built$x, built$basis) * sqrt(counts / sum(counts))
-  root <- centred_root(white, numeric(ncol(white)))
-  built$basis <- built$basis %*%
-    backsolve(root * sign(diag(root)), diag(ncol(root)))
+  white <- in_basis(built$x, built$basis)
+  built$basis <- built$basis %*% rewhiten(white, counts / sum(counts))
   built
+}
+
+#' The triangular `b` that makes `white %*% b` orthonormal under some weights
+#' @param white A matrix whose columns are white without them.
+#' @param weights A numeric vector, whose sum is about one.
+#' @noRd
+rewhiten <- function(white, weights) {
+  identity <- diag(ncol(white))
+  if (length(identity) == 0) {
+    return(identity)
+  }
+  root <- centred_root(white, numeric(ncol(white)), weights)
+  # The ridge lets weights of any range through.
+  root <- qr.R(qr(rbind(root, 1e-7 * identity), tol = 0))
+  backsolve(root * sign(diag(root)), identity)
 }
 
 #' The coefficients that fit a column of ones; zeros if none do

@@ -1,9 +1,9 @@
 # The coefficients' prior, and the basis in which they are sampled.
 #
-# The default is a spherical normal on whitened columns, which no change of
-# units or coding alters. The basis is rotated until the named coefficients
-# depend on its first columns only. The default on the remaining columns is then
-# exactly the default given the named ones, and the prior is triangular.
+# The default is a joint normal, from the family's `scales()`. The basis of
+# whitened columns is rotated until the named coefficients depend on its first
+# columns only. A triangular root of the default's precision then holds, in its
+# remaining rows, exactly the default given the named ones.
 
 #' Resolve the coefficients' prior
 #' @param fixed A list from `build_matrix()`.
@@ -14,7 +14,6 @@
 #'   src/glmm/coefficient_prior.h), and `used`, each prior in words.
 #' @noRd
 resolve_coefficients <- function(fixed, priors, columns, scales) {
-  default_sd <- 5 * scales$spread
   named <- which(lengths(priors) > 0)
   lines <- Map(prior_form, priors[named], "line", columns[named])
   field <- function(name) vapply(lines, `[[`, 1, name)
@@ -24,22 +23,17 @@ resolve_coefficients <- function(fixed, priors, columns, scales) {
   tightest <- order(-row_norms(rows))
   rotation <- leading_rotation(rows[tightest, , drop = FALSE])
   first <- seq_along(named)
-  all_rows <- diag(1 / default_sd, length(columns))
+  all_rows <- precision_root(crossprod(rotation, scales$root))
+  location <- drop(all_rows %*% crossprod(rotation, scales$shift))
   all_rows[first, ] <- rows[tightest, , drop = FALSE] %*% rotation
   all_rows[upper.tri(all_rows)] <- 0
-  location <- numeric(length(columns))
   location[first] <- ((field("location") - origin[named]) / field("scale"))[
     tightest
   ]
   basis <- fixed$basis %*% rotation
   basis[named[tightest], ] <- all_rows[first, ] * field("scale")[tightest]
 
-  start <- rough_mode(
-    all_rows,
-    location,
-    crossprod(rotation, scales$fit),
-    scales
-  )
+  start <- rough_mode(all_rows, location, scales$error)
   list(
     recipe = fixed$recipe,
     labels = colnames(fixed$x),
@@ -53,13 +47,22 @@ resolve_coefficients <- function(fixed, priors, columns, scales) {
     used = Map(
       function(prior, mean, sd) prior %||% joint_normal(mean, sd),
       priors,
-      origin,
-      default_sd * row_norms(fixed$basis)
+      origin + drop(fixed$basis %*% scales$shift),
+      row_norms(fixed$basis %*% scales$root)
     )
   )
 }
 
 joint_normal <- function(mean, sd) new_prior("joint_normal", list(mean, sd))
+
+#' The lower triangular `r` for which `crossprod(r)` inverts `tcrossprod(root)`
+#' @noRd
+precision_root <- function(root) {
+  if (nrow(root) == 0) {
+    return(diag(0))
+  }
+  t(backsolve(qr.R(qr(t(root), tol = 0)), diag(nrow(root))))
+}
 
 #' A rotation that makes `rows %*% rotation` lower triangular
 #' @noRd
@@ -73,13 +76,13 @@ leading_rotation <- function(rows) {
 #' The posterior mode without group terms. The sampler works about this point,
 #' so that neither the data's sums of squares nor a tight prior's are large.
 #' @param rows,location The prior, as in `resolve_coefficients()`.
-#' @param fit A numeric vector: the least-squares estimate.
+#' @param error A number: the standard error of a whitened coefficient, whose
+#'   estimate is zero.
 #' @noRd
-rough_mode <- function(rows, location, fit, scales) {
-  if (length(fit) == 0) {
+rough_mode <- function(rows, location, error) {
+  if (length(location) == 0) {
     return(numeric())
   }
-  root <- 1 / scales$error
-  stacked <- qr(rbind(rows, diag(root, length(fit))), tol = 0)
-  qr.coef(stacked, c(location, root * fit))
+  stacked <- qr(rbind(rows, diag(1 / error, length(location))), tol = 0)
+  qr.coef(stacked, c(location, 0 * location))
 }

@@ -11,52 +11,39 @@
 resolve_term <- function(term, sds, cors, scales) {
   width <- length(term$labels)
   if (width > 1 && all(is.na(c(sds$rank, cors$rank)))) {
-    return(matrix_f_term(term$whitening, scales))
+    return(centred_term(term$centring, sds, cors, scales))
   }
   # A literal prior has its own geometry, which a rotation would hide.
   units <- scales$unit / term$column_rms
-  is_wishart <- vapply(
-    sds$priors,
-    function(x) identical(x$name, "inv_wishart"),
-    NA
-  )
-  resolved <- if (any(is_wishart)) {
-    inv_wishart_term(term, sds, cors, is_wishart, units)
-  } else {
-    separate_term(
-      sds,
-      cors,
-      units,
-      scales$group_spread * row_norms(term$whitening)
-    )
+  whole <- prior_of_whole_term(term, sds, cors)
+  if (!is.null(whole)) {
+    return(matrix_term(whole, term$group, units))
   }
-  c(list(basis = diag(units, width)), resolved)
-}
-
-log_multi_gamma <- function(x, width) {
-  width * (width - 1) / 4 * log(pi) + sum(lgamma(x - (seq_len(width) - 1) / 2))
-}
-
-# The scale is such that the whole term's variance is about group_spread^2,
-# however many columns it has.
-matrix_f_term <- function(whitening, scales, df = 3) {
-  width <- nrow(whitening)
-  scale <- df * (scales$group_spread / scales$unit / width)^2
-  log_constant <- log_multi_gamma(width + (df - 1) / 2, width) -
-    log_multi_gamma(width / 2, width) -
-    log_multi_gamma((df + width - 1) / 2, width) -
-    width^2 / 2 * log(scale)
-  used <- new_prior("matrix_f", list(width, df, scale * scales$unit^2))
-  list(
-    basis = whitening * scales$unit,
-    prior = list(
-      kind = "matrix_f",
-      df = df,
-      scale = scale,
-      log_constant = log_constant
-    ),
-    used = rep(list(used), width * (width + 1) / 2)
+  default_scales <- scales$group_spread * row_norms(term$whitening)
+  c(
+    list(basis = diag(units, width)),
+    separate_term(sds, cors, units, default_scales)
   )
+}
+
+#' The default for a correlated term: half-t sds and LKJ on its centred columns
+#' @param centring A matrix from `centring_basis()`.
+#' @inheritParams resolve_term
+#' @noRd
+centred_term <- function(centring, sds, cors, scales) {
+  sizes <- diag(centring)
+  resolved <- separate_term(
+    sds,
+    cors,
+    scales$unit * sizes,
+    scales$group_spread * sizes
+  )
+  # An sd is that of its centred column unless others were centred against it.
+  moved <- rowSums(centring != 0) > 1
+  for (i in which(c(moved, rep(any(moved), length(cors$name))))) {
+    resolved$used[[i]]$name <- paste0("centred_", resolved$used[[i]]$name)
+  }
+  c(list(basis = centring * scales$unit), resolved)
 }
 
 separate_term <- function(sds, cors, units, default_scales) {
@@ -99,54 +86,4 @@ lkj_of_term <- function(cors) {
     refuse_prior(prior, cors$name[1])
   }
   prior
-}
-
-inv_wishart_term <- function(term, sds, cors, is_wishart, units) {
-  prior <- sds$priors[[which(is_wishart)[1]]]
-  rank <- min(sds$rank[is_wishart])
-  whole <- all(is_wishart) && rank > 1 && (term$alone || rank == 3)
-  if (!whole || any(cors$rank <= rank, na.rm = TRUE)) {
-    refuse(
-      "prior_inv_wishart() is for a whole `sd_<group>` that has one ",
-      "correlated term, and no other prior on its sds or correlations; `",
-      term$group,
-      "` is not such a group."
-    )
-  }
-  width <- length(units)
-  df <- prior$arguments$df
-  scale <- prior$arguments$scale
-  if (!is.matrix(scale)) {
-    scale <- diag(scale, width)
-  }
-  if (nrow(scale) != width || df <= width - 1) {
-    refuse(
-      "The term for `",
-      term$group,
-      "` has ",
-      count_of(width, "column"),
-      ", so ",
-      "prior_inv_wishart() needs a ",
-      width,
-      " x ",
-      width,
-      " `scale` and `df` ",
-      "above ",
-      width - 1,
-      "."
-    )
-  }
-  root <- t(chol(scale)) / units
-  list(
-    prior = list(
-      kind = "inv_wishart",
-      df = df,
-      scale_root = root,
-      log_constant = df *
-        sum(log(diag(root))) -
-        df * width / 2 * log(2) -
-        log_multi_gamma(df / 2, width)
-    ),
-    used = rep(list(prior), width * (width + 1) / 2)
-  )
 }

@@ -66,16 +66,25 @@ prior_shape <- function(shape, parameters, above = 0) {
 #' | `prior_inv_gamma()` | the square of an sd or `sigma`; `shape`, `nu` |
 #' | `prior_lkj()` | a term's correlations |
 #' | `prior_inv_wishart()` | `sd_<group>`; the density is of its covariance |
+#' | `prior_matrix_f()` | the same |
 #' | `prior_beta()` | `zi` |
+#'
+#' For a term of `q` columns, the inverse Wishart has the mean
+#' `scale / (df - q - 1)`. The matrix-F (Mulder and Pericchi, 2018) is Wishart
+#' with `q` degrees of freedom, given a scale matrix that is inverse Wishart
+#' with `df + q - 1` degrees of freedom and `scale`. For one column, it makes
+#' the sd half-t with `df` degrees of freedom and scale `sqrt(scale / df)`.
 #'
 #' @param mean,location A number: the centre.
 #' @param sd,rate,df,shape,shape1,shape2 A positive number.
-#' @param scale A positive number. For `prior_inv_wishart()`, a positive
+#' @param scale A positive number. For a prior on a covariance, a positive
 #'   definite matrix in the order of the term's columns, or a number that
-#'   multiplies the identity; the prior mean is `scale / (df - columns - 1)`.
+#'   multiplies the identity.
 #' @param eta A positive number: 1 is uniform over correlation matrices, and
 #'   more favours small correlations.
 #' @return An object of class `hgibbs_prior`.
+#' @references Mulder and Pericchi (2018). The matrix-F prior for estimating and
+#'   testing covariance matrices. *Bayesian Analysis* 13, 1193-1214.
 #' @seealso [priors_used()], which describes the defaults.
 #' @examples
 #' fit <- gibbs_glmm(weight ~ Time + (Time | Chick), ChickWeight,
@@ -209,14 +218,20 @@ prior_lkj <- function(eta = 1) {
 
 #' @rdname priors
 #' @export
-prior_inv_wishart <- function(df, scale) {
+prior_inv_wishart <- function(df, scale) matrix_prior("inv_wishart", df, scale)
+
+#' @rdname priors
+#' @export
+prior_matrix_f <- function(df, scale) matrix_prior("matrix_f", df, scale)
+
+matrix_prior <- function(name, df, scale) {
   df <- check_positive(refuse_on_error(df), "df")
   if (length(refuse_on_error(scale)) == 1) {
     scale <- check_positive(scale, "scale")
   } else if (!is_positive_definite(scale)) {
     refuse("`scale` must be a symmetric, positive definite matrix.")
   }
-  new_prior("inv_wishart", list(df = df, scale = scale))
+  new_prior(name, list(df = df, scale = scale))
 }
 
 is_positive_definite <- function(x) {

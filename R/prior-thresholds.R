@@ -34,7 +34,7 @@ resolve_thresholds <- function(response, fixed, priors, columns, scales) {
   )
   if (!literal) {
     margin <- coefficients$used[[1]]$arguments
-    used[] <- list(new_prior("half_t_gap", default$arguments[c("df", "scale")]))
+    used[] <- list(new_prior("dirichlet_gap", list(gap_weight, span_scale)))
     used[[anchor]] <- joint_normal(-margin[[1]], margin[[2]])
   }
   coefficients$used <- c(used, coefficients$used[-1])
@@ -42,18 +42,48 @@ resolve_thresholds <- function(response, fixed, priors, columns, scales) {
     paste0(labels[own], "|", labels[-1]),
     coefficients$labels[-1]
   )
-  gaps <- lapply(lines[-anchor], function(line) {
-    form <- if (literal) line_shape(line) else default$positive
-    c(form, unit = 1, range = "positive")
-  })
+  spacing <- if (literal) {
+    literal_spacing(lines, anchor)
+  } else {
+    default_spacing(length(own) - 1)
+  }
   list(
     coefficients = coefficients,
+    anchor = c(list(threshold = anchor, literal = literal), spacing$anchor),
+    gaps = lapply(spacing$gaps, c, unit = 1, range = "positive")
+  )
+}
+
+literal_spacing <- function(lines, anchor) {
+  list(
+    anchor = list(log_constant = -log_chance_in_order(lines)),
+    gaps = lapply(lines[-anchor], line_shape)
+  )
+}
+
+gap_weight <- 0.5
+span_scale <- 10
+
+# Independent priors on many gaps would each widen the latent scale, and so
+# every coefficient. Here only their sum has a scale, and their shares are
+# Dirichlet.
+default_spacing <- function(count) {
+  if (count == 0) {
+    return(list(anchor = list(log_constant = 0)))
+  }
+  total <- count * gap_weight
+  span <- scalar_prior(default_sd_prior(span_scale), "", 1)
+  factor <- list(
+    shape = "gamma",
+    parameters = c(gap_weight, 0),
+    log_constant = -lgamma(gap_weight)
+  )
+  list(
     anchor = list(
-      threshold = anchor,
-      literal = literal,
-      log_constant = -log_chance_in_order(lines)
+      log_constant = lgamma(total),
+      span = c(span, concentration = total)
     ),
-    gaps = gaps
+    gaps = rep(list(factor), count)
   )
 }
 
@@ -75,14 +105,52 @@ log_chance_in_order <- function(lines) {
   if (length(distinct) == 1) {
     return(-lfactorial(length(lines)))
   }
+  below <- chances_in_order(grid_masses(lines, common_grid(distinct)))
+  log(max(below[, length(lines) + 1], .Machine$double.xmin))
+}
+
+#' The quantiles of each of those draws, given that they come in order
+#' @param p A numeric vector of probabilities.
+#' @return A matrix with a row for each prior.
+#' @noRd
+ordered_quantiles <- function(lines, p) {
+  grid <- common_grid(unique(lines))
+  masses <- grid_masses(lines, grid)
+  flip <- function(x) {
+    x[rev(seq_len(nrow(x))), rev(seq_len(ncol(x))), drop = FALSE]
+  }
+  below <- chances_in_order(masses)
+  above <- flip(chances_in_order(flip(masses)))
+  margin <- function(k) {
+    total <- cumsum(masses[, k] * midpoints(below[, k] * above[, k + 1]))
+    grid[1 + findInterval(p * total[length(total)], total)]
+  }
+  t(vapply(seq_along(lines), margin, p))
+}
+
+common_grid <- function(lines) {
   standard <- stats::pnorm(seq(-8, 8, by = 0.01))
-  grid <- sort(unlist(lapply(distinct, function(x) {
+  sort(unlist(lapply(lines, function(x) {
     x$location + x$scale * stats::qt(standard, x$df)
   })))
-  below <- rep(1, length(grid)) # that all so far are in order, and below here
-  for (x in lines) {
-    mass <- diff(stats::pt((grid - x$location) / x$scale, x$df))
-    below <- c(0, cumsum(mass * (below[-1] + below[-length(grid)]) / 2))
-  }
-  log(max(below, .Machine$double.xmin))
 }
+
+#' A matrix: each prior's probability between neighbouring points of a grid
+#' @noRd
+grid_masses <- function(lines, grid) {
+  mass <- function(x) diff(stats::pt((grid - x$location) / x$scale, x$df))
+  vapply(lines, mass, grid[-1])
+}
+
+#' Column `k + 1` is the probability that the first `k` draws are in order, and
+#' below each point of the grid
+#' @noRd
+chances_in_order <- function(masses) {
+  below <- matrix(1, nrow(masses) + 1, ncol(masses) + 1)
+  for (k in seq_len(ncol(masses))) {
+    below[, k + 1] <- c(0, cumsum(masses[, k] * midpoints(below[, k])))
+  }
+  below
+}
+
+midpoints <- function(x) (x[-1] + x[-length(x)]) / 2

@@ -16,8 +16,9 @@ A list of class \code{family}, with \code{family} and \code{link}.
 }
 \description{
 \code{\link[=gibbs_glmm]{gibbs_glmm()}} takes these as its \code{family}. It also takes their names, and
-R's and brms's own objects for them. Every likelihood is exact, and none has
-a hidden residual. R's own \code{Gamma()} has another link: write \code{Gamma("log")}.
+the objects that R, brms, rstanarm and glmmTMB have for them, such as
+\code{glmmTMB::nbinom2}. Every likelihood is exact, and none has a hidden
+residual. R's own \code{Gamma()} has another link: write \code{Gamma("log")}.
 }
 \details{
 \tabular{lll}{
@@ -45,7 +46,9 @@ probability of an extra zero. An ordinal response has
 \item Binomial: 0 and 1, logical, two labels (the second level is a success),
 \code{cbind(successes, failures)}, or a proportion with its trials in \code{weights}.
 \item Ordinal: a factor, whose levels all count, used or not; or numbers, whose
-distinct values are the categories. The limit is 100 categories.
+distinct values, apart from rounding error, are the categories. The limit
+is 100 categories. Levels in alphabetical order are put in numeric order if
+they are numbers; otherwise they are refused, unless the factor is ordered.
 \item Counts and trials are whole numbers, up to 1e12.
 }
 

@@ -11,6 +11,7 @@
 \alias{prior_beta}
 \alias{prior_lkj}
 \alias{prior_inv_wishart}
+\alias{prior_matrix_f}
 \title{Prior distributions}
 \usage{
 prior_normal(mean = 0, sd)
@@ -30,15 +31,17 @@ prior_beta(shape1, shape2)
 prior_lkj(eta = 1)
 
 prior_inv_wishart(df, scale)
+
+prior_matrix_f(df, scale)
 }
 \arguments{
 \item{mean, location}{A number: the centre.}
 
 \item{sd, rate, df, shape, shape1, shape2}{A positive number.}
 
-\item{scale}{A positive number. For \code{prior_inv_wishart()}, a positive
+\item{scale}{A positive number. For a prior on a covariance, a positive
 definite matrix in the order of the term's columns, or a number that
-multiplies the identity; the prior mean is \code{scale / (df - columns - 1)}.}
+multiplies the identity.}
 
 \item{eta}{A positive number: 1 is uniform over correlation matrices, and
 more favours small correlations.}
@@ -63,8 +66,16 @@ specific wins, and \code{b_Intercept} covers an ordinal model's thresholds too.\
    \code{prior_inv_gamma()} \tab the square of an sd or \code{sigma}; \code{shape}, \code{nu} \cr
    \code{prior_lkj()} \tab a term's correlations \cr
    \code{prior_inv_wishart()} \tab \verb{sd_<group>}; the density is of its covariance \cr
+   \code{prior_matrix_f()} \tab the same \cr
    \code{prior_beta()} \tab \code{zi} \cr
 }
+
+
+For a term of \code{q} columns, the inverse Wishart has the mean
+\code{scale / (df - q - 1)}. The matrix-F (Mulder and Pericchi, 2018) is Wishart
+with \code{q} degrees of freedom, given a scale matrix that is inverse Wishart
+with \code{df + q - 1} degrees of freedom and \code{scale}. For one column, it makes
+the sd half-t with \code{df} degrees of freedom and scale \code{sqrt(scale / df)}.
 }
 \examples{
 fit <- gibbs_glmm(weight ~ Time + (Time | Chick), ChickWeight,
@@ -90,6 +101,10 @@ gibbs_glmm(count ~ spray, InsectSprays, "zero_inflated_negbinomial",
   ),
   seed = 1
 )
+}
+\references{
+Mulder and Pericchi (2018). The matrix-F prior for estimating and
+testing covariance matrices. \emph{Bayesian Analysis} 13, 1193-1214.
 }
 \seealso{
 \code{\link[=priors_used]{priors_used()}}, which describes the defaults.

@@ -4,61 +4,94 @@
 \alias{priors_used}
 \title{The priors of a fit}
 \usage{
-priors_used(fit)
+priors_used(fit, level = 0.95)
 }
 \arguments{
 \item{fit}{A fit from \code{\link[=gibbs_glmm]{gibbs_glmm()}}.}
+
+\item{level}{A number between 0 and 1: the probability in the interval.}
 }
 \value{
-A data frame with a row for each column of the fit, and the text
-columns \code{parameter}, \code{prior} and \code{source} ("user" or "default").
+A data frame with a row for each column of the fit. \code{parameter},
+\code{prior} and \code{source} ("user" or "default") are text, and \code{lower}, \code{median}
+and \code{upper} are the prior's quantiles. Those of a column that has no simple
+prior of its own come from 10,000 draws, and are good to a few percent.
 }
 \description{
-Lists the prior of every column, whether it was given or is a default.
+Lists the prior of every column, whether it was given or is a default, with
+its median and its central interval. A saved fit keeps the priors that it was
+drawn under.
 }
 \section{Default priors}{
 
-The defaults are proper and weak, and follow the data's units. Rescaling or
-shifting the response or a predictor, or recoding a factor, changes
-predictions only where it changes the model. They are set on \emph{whitened}
-columns: the model's own, made orthogonal with a mean square of one.
+The defaults are proper and weak, and take their centre and scale from a
+rough fit of the coefficients alone. They follow the data's units: rescaling
+or shifting the response or a predictor changes predictions only where it
+changes the model. Since they depend on the data, give priors of your own for
+a Bayes factor.
 
-Let \code{s} be the root mean square of the response, less any offset, about its
-mean; about zero if the coefficients cannot fit a constant. With \code{se}, the
-mean squared standard error is added to \code{s^2}.
+In setting a scale, each row has a weight, so that rows which say little set
+nothing. A row is also weighed down if a predictor lies more than five times
+as far from its median as three quarters of the others do. \emph{Whitened} columns
+are the model's own, made orthogonal with a mean square of one under these
+weights. None of this changes a row's weight in the likelihood.
+
+\strong{Gaussian and Student.} The rough fit is least squares, weighted by
+precision, and \code{s} is its residual sd. With \code{se}, the weights allow for that
+spread, and \code{s} is at least the smallest \code{se} that leaves a residual. A
+Student response's fit passes over wild rows.
 \itemize{
-\item Coefficients are jointly normal. They are centred on a fit of that mean,
-with sd \verb{5 s} on each whitened column. \code{joint_normal(mean, sd)} shows one
-coefficient's margin. If you name some coefficients, the others keep this
-prior conditional on them.
-\item \code{sigma} is half-t with 3 degrees of freedom and scale \code{s}, which is
-weighted if there are \code{weights}.
-\item The sd of a term with one column, or of each column of a \code{||} term, is
-half-t with 3 degrees of freedom and scale \code{s} over the column's root mean
-square.
-\item The covariance of a correlated term of \code{q} whitened columns is
-\verb{matrix_f(q, 3, 3 s^2 / q^2)}: Wishart with \code{q} degrees of freedom, given a
-scale matrix that is inverse Wishart with \code{q + 2} degrees of freedom and
-that multiple of the identity (Mulder and Pericchi, 2018). It is the
-half-t's counterpart for matrices.
+\item Coefficients are jointly normal about the rough fit, with sd \verb{10 s} on each
+whitened column. \code{joint_normal(mean, sd)} shows one coefficient's margin.
+If you name some coefficients, the others keep this prior conditional on
+them.
+\item \code{sigma} is half-t with 3 degrees of freedom and scale \code{s}. \code{nu} is
+gamma(2, 0.1) above one.
 }
 
-A Student response has the same, and \code{nu} is gamma(2, 0.1) above one. For the
-other families, whose linear predictor has no units:
+\strong{Other families.} The rough fit is Firth's (1993) logistic or Poisson
+regression, and a row's weight is its hat value. For an ordinal response it
+is of the split nearest the median; for the Gamma, least squares on the log.
+Merging rows into trials or weights changes nothing. Here \code{s} is 2.5.
 \itemize{
-\item \code{s} is 1 for coefficients, which are centred on the link of the mean
-response, and 2.5 for sds. Columns are whitened over observations, so
-merging rows into trials or weights changes nothing.
+\item Coefficients are jointly normal, about the mean linear predictor and slopes
+of zero, with sd 5 on each whitened column. The prior is widened along the
+rough fit, by an sd of twice its distance from that centre, so that it
+never fights a clear signal.
+\item A level with no events has a linear predictor of sd about 5, however many
+other rows and columns there are.
 \item \code{shape} is inverse gamma(0.4, 0.3), whose long tail lets a negative
 binomial be nearly Poisson. \code{zi} is uniform.
-\item The threshold nearest the median response has the intercept's prior. Each
-other is its neighbour on that side, and a half-t gap with 3 degrees of
-freedom and scale 2.5. Naming some thresholds gives the rest Student t
-priors with those numbers, about zero.
+\item The threshold nearest the median response has the intercept's prior. The
+span from the first threshold to the last is half-t with 3 degrees of
+freedom and scale 10, and the gaps' shares of it are Dirichlet(0.5), shown
+as \code{dirichlet_gap(0.5, 10)}. Naming some thresholds gives the rest
+\code{student_t(3, 0, 2.5)}.
 }
+
+\strong{Group terms.} Each sd is half-t with 3 degrees of freedom, and scale \code{s}
+over its column's root mean square. Correlations are LKJ(1).
+
+In a correlated term these priors are on centred columns. Each column is
+centred, and one that holds a continuous predictor is also made orthogonal to
+the lower-order columns that a change of origin would add to it. So is a
+column that nearly repeats earlier ones. A factor, or a predictor of zeros
+and ones, keeps its contrasts, so that each of their sds can be near zero;
+the prior then depends a little on the coding. A prior is shown with
+\code{centred_} in its name where the reported column is not the centred one.
 
 Naming any sd or correlation of a term puts all its priors on its reported
 columns. Its other sds are then half-t, and its correlations LKJ(1).
+}
+
+\section{Coefficients that the data do not settle}{
+
+If a level has no events, or a predictor separates the outcomes, the
+likelihood keeps rising as a coefficient goes to infinity. The data then
+bound it on one side, and only the prior on the other. One warning, of class
+\code{hgibbs_separation}, names each such coefficient that has the default prior.
+Report the bound that the data give, merge the level with another, or choose
+a prior from what you know, such as \code{list(b = prior_normal(0, 2.5))}.
 }
 
 \examples{
@@ -68,8 +101,8 @@ fit <- gibbs_glmm(weight ~ Time + (Time | Chick), ChickWeight,
 priors_used(fit)
 }
 \references{
-Mulder and Pericchi (2018). The matrix-F prior for estimating and
-testing covariance matrices. \emph{Bayesian Analysis} 13, 1193-1214.
+Firth (1993). Bias reduction of maximum likelihood estimates.
+\emph{Biometrika} 80, 27-38.
 }
 \seealso{
 \link{priors}

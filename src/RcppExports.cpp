@@ -148,6 +148,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// firth_fit
+Rcpp::List firth_fit(const Rcpp::NumericMatrix& x, const Rcpp::List& response, const Rcpp::NumericVector& offset, bool logistic);
+RcppExport SEXP _hgibbs_firth_fit(SEXP xSEXP, SEXP responseSEXP, SEXP offsetSEXP, SEXP logisticSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type response(responseSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type offset(offsetSEXP);
+    Rcpp::traits::input_parameter< bool >::type logistic(logisticSEXP);
+    rcpp_result_gen = Rcpp::wrap(firth_fit(x, response, offset, logistic));
+    return rcpp_result_gen;
+END_RCPP
+}
 // glmm_plan
 Rcpp::List glmm_plan(const Rcpp::List& design, bool reads_rows, int cores);
 RcppExport SEXP _hgibbs_glmm_plan(SEXP designSEXP, SEXP reads_rowsSEXP, SEXP coresSEXP) {
@@ -322,13 +335,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // centred_root
-SEXP centred_root(SEXP x, SEXP means);
-RcppExport SEXP _hgibbs_centred_root(SEXP xSEXP, SEXP meansSEXP) {
+SEXP centred_root(SEXP x, SEXP means, SEXP weights);
+RcppExport SEXP _hgibbs_centred_root(SEXP xSEXP, SEXP meansSEXP, SEXP weightsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
     Rcpp::traits::input_parameter< SEXP >::type means(meansSEXP);
-    rcpp_result_gen = Rcpp::wrap(centred_root(x, means));
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(centred_root(x, means, weights));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -460,6 +474,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_hgibbs_effect_rhats", (DL_FUNC) &_hgibbs_effect_rhats, 2},
     {"_hgibbs_slowest_effective_sizes", (DL_FUNC) &_hgibbs_slowest_effective_sizes, 3},
     {"_hgibbs_family_rows", (DL_FUNC) &_hgibbs_family_rows, 6},
+    {"_hgibbs_firth_fit", (DL_FUNC) &_hgibbs_firth_fit, 4},
     {"_hgibbs_glmm_plan", (DL_FUNC) &_hgibbs_glmm_plan, 3},
     {"_hgibbs_glmm_pilot", (DL_FUNC) &_hgibbs_glmm_pilot, 6},
     {"_hgibbs_glmm_advance", (DL_FUNC) &_hgibbs_glmm_advance, 5},
@@ -473,7 +488,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_hgibbs_term_coordinates_of", (DL_FUNC) &_hgibbs_term_coordinates_of, 2},
     {"_hgibbs_rebase_coordinates", (DL_FUNC) &_hgibbs_rebase_coordinates, 4},
     {"_hgibbs_neighbour_squares", (DL_FUNC) &_hgibbs_neighbour_squares, 3},
-    {"_hgibbs_centred_root", (DL_FUNC) &_hgibbs_centred_root, 2},
+    {"_hgibbs_centred_root", (DL_FUNC) &_hgibbs_centred_root, 3},
     {"_hgibbs_tall_product", (DL_FUNC) &_hgibbs_tall_product, 2},
     {"_hgibbs_set_dimnames", (DL_FUNC) &_hgibbs_set_dimnames, 2},
     {"_hgibbs_predict_draws", (DL_FUNC) &_hgibbs_predict_draws, 2},

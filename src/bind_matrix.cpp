@@ -20,12 +20,16 @@ void for_each_slice(Index rows, Work work) {
 
 }  // namespace
 
-// As qr.R(qr(x - means, tol = 0)), up to the signs of its rows.
+// As qr.R(qr((x - means) * sqrt(weights), tol = 0)), up to the signs of its
+// rows. `weights` may be NULL.
 // [[Rcpp::export(rng = false)]]
-SEXP centred_root(SEXP x, SEXP means) {
+SEXP centred_root(SEXP x, SEXP means, SEXP weights) {
   Rcpp::NumericMatrix result(Rf_ncols(x), Rf_ncols(x));
   hgibbs::TallRoot root(tall(x), REAL_RO(means));
-  for_each_slice(Rf_nrows(x), [&](Index first) { root.add_slice(first); });
+  for_each_slice(Rf_nrows(x), [&](Index first) {
+    root.add_slice(first,
+                   Rf_isNull(weights) ? nullptr : REAL_RO(weights) + first);
+  });
   root.write(result.begin());
   return result;
 }

@@ -55,11 +55,19 @@ Range read_range(const std::string& name) {
   return name == "above_one" ? Range::kAboveOne : Range::kPositive;
 }
 
+std::optional<ThresholdSpan> read_span(SEXP given) {
+  if (Rf_isNull(given)) return {};
+  const List span(given);
+  return ThresholdSpan{read_scalar_prior(span),
+                       as<double>(span["concentration"])};
+}
+
 std::optional<Anchor> read_anchor(SEXP given) {
   if (Rf_isNull(given)) return {};
   const List anchor(given);
   return Anchor{as<Index>(anchor["threshold"]) - 1, as<bool>(anchor["literal"]),
-                as<double>(anchor["log_constant"])};
+                as<double>(anchor["log_constant"]),
+                read_span(optional_element(anchor, "span"))};
 }
 
 std::optional<StandIn> read_stand_in(SEXP given) {

@@ -16,6 +16,12 @@ double log_prior_at(const FamilyParameter& parameter, double x) {
   return parameter.prior.log_density(value, log_value) + log_jacobian;
 }
 
+double log_span_prior(const ThresholdSpan& span, double width) {
+  const double log_width = std::log(width);
+  return span.prior.log_density(width, log_width) -
+         (span.concentration - 1) * log_width;
+}
+
 }  // namespace
 
 void family_values(const Model& model, const Values& coordinates,
@@ -42,7 +48,10 @@ double family_log_prior(const Model& model, const Values& coordinates,
     for (const FamilyParameter& parameter : model.family_parameters) {
       total += log_prior_at(parameter, coordinates[parameter.coordinate]);
     }
-    return total;
+    if (!model.anchor || !model.anchor->span) return total;
+    const double width = values[length(model.family_parameters)] - values[0];
+    return total + log_span_prior(*model.anchor->span, width) +
+           model.anchor->log_constant;
   }
   const double intercept =
       model.coefficient_centre[0] +

@@ -34,6 +34,13 @@ struct FamilyParameter {
   Range range;
 };
 
+// The gaps' shares of their sum are Dirichlet, and the sum has this prior. Each
+// gap's own prior is then its factor of the Dirichlet density.
+struct ThresholdSpan {
+  ScalarPrior prior;
+  double concentration;  // of all the gaps together
+};
+
 // An ordinal family's parameters are the gaps between its thresholds. The first
 // coefficient is minus one threshold, the anchor.
 struct Anchor {
@@ -41,6 +48,7 @@ struct Anchor {
   // Is each gap's prior not on the gap, but on the threshold at its far side?
   bool literal;
   double log_constant;  // for keeping the thresholds in order
+  std::optional<ThresholdSpan> span;
 };
 
 // See glm/data.h. Row i has the log likelihood

@@ -11,11 +11,6 @@ namespace {
 using Column = Eigen::Map<const Eigen::ArrayXd>;
 using SliceColumn = Eigen::Map<Eigen::Array<double, kSliceRows, 1>>;
 
-Column slice_of(const Tall& x, Index j, Index first_row) {
-  return {x.values + j * x.rows + first_row,
-          std::min(kSliceRows, x.rows - first_row)};
-}
-
 }  // namespace
 
 TallRoot::TallRoot(const Tall& x, const double* means)
@@ -29,12 +24,16 @@ TallRoot::TallRoot(const Tall& x, const double* means)
   }
 }
 
-void TallRoot::add_slice(Index first_row) {
+void TallRoot::add_slice(Index first_row, const double* weights) {
+  const Index count = std::min(kSliceRows, x_.rows - first_row);
+  Eigen::ArrayXd roots;
+  if (weights != nullptr) roots = Column(weights, count).sqrt();
   for (Index j = 0; j < x_.columns; ++j) {
-    const Column source = slice_of(x_, j, first_row);
+    const Column source(x_.values + j * x_.rows + first_row, count);
     SliceColumn column(&slice_[j * kSliceRows]);
-    column.head(source.size()) = (source - means_[j]) * (1 / scales_[j]);
-    column.tail(kSliceRows - source.size()).setZero();
+    column.head(count) = (source - means_[j]) * (1 / scales_[j]);
+    if (weights != nullptr) column.head(count) *= roots;
+    column.tail(kSliceRows - count).setZero();
   }
   for (Index j = 0; j < x_.columns; ++j) reflect(j);
 }

@@ -21,7 +21,8 @@ class TallRoot {
  public:
   TallRoot(const Tall& x, const double* means);
 
-  void add_slice(Index first_row);
+  // `weights` multiply the squares of the slice's rows; null is all ones.
+  void add_slice(Index first_row, const double* weights = nullptr);
   // Fills a square matrix, by column.
   void write(double* root) const;
 

@@ -4,7 +4,8 @@
 # leave the joint distribution of parameters and response as it is.
 #
 # The draws from the prior are written here from the definitions in the help
-# pages, and use only the words that priors_used() prints.
+# pages. They use the words that priors_used() prints, and the centres and
+# scales that the defaults took from the data.
 
 draw_scalar <- function(prior, positive = FALSE) {
   a <- unname(prior$arguments)
@@ -12,8 +13,8 @@ draw_scalar <- function(prior, positive = FALSE) {
     x <- switch(
       prior$name,
       normal = stats::rnorm(1, a[[1]], a[[2]]),
+      centred_student_t = ,
       student_t = a[[2]] + a[[3]] * stats::rt(1, a[[1]]),
-      half_t_gap = a[[2]] * abs(stats::rt(1, a[[1]])),
       cauchy = stats::rcauchy(1, a[[1]], a[[2]]),
       exponential = stats::rexp(1, a[[1]]),
       gamma = stats::rgamma(1, a[[1]], a[[2]]),
@@ -26,16 +27,14 @@ draw_scalar <- function(prior, positive = FALSE) {
   }
 }
 
-draw_wishart <- function(df, scale) stats::rWishart(1, df, scale)[, , 1]
+draw_wishart <- function(df, scale) stats::rWishart(1, df, scale)[,, 1]
 
-# `columns` is the term's model matrix.
-draw_covariance <- function(sds, cors, columns) {
-  width <- ncol(columns)
+draw_covariance <- function(sds, cors, term) {
+  width <- length(sds)
   a <- unname(sds[[1]]$arguments)
   if (sds[[1]]$name == "matrix_f") {
-    unit <- solve(crossprod(columns) / nrow(columns))
-    mixing <- solve(draw_wishart(a[[2]] + width - 1, solve(a[[3]] * unit)))
-    return(draw_wishart(a[[1]], mixing))
+    mixing <- solve(draw_wishart(a[[1]] + width - 1, solve(a[[2]])))
+    return(draw_wishart(width, mixing))
   }
   if (sds[[1]]$name == "inv_wishart") {
     return(solve(draw_wishart(a[[1]], solve(a[[2]]))))
@@ -47,38 +46,60 @@ draw_covariance <- function(sds, cors, columns) {
       diag(width)
     ))
   }
-  tcrossprod(vapply(sds, draw_scalar, 1, TRUE)) * (correlation %||% 1)
+  sigma <- tcrossprod(vapply(sds, draw_scalar, 1, TRUE)) * (correlation %||% 1)
+  if (width == 1 || cors[[1]]$name == "lkj") {
+    return(sigma)
+  }
+  uncentre <- t(t(term$centring) / diag(term$centring))
+  uncentre %*% sigma %*% t(uncentre)
 }
 
-# The named coefficients, and then the default given those.
-draw_coefficients <- function(priors, x) {
-  default <- vapply(priors, function(p) p$name == "joint_normal", NA)
-  b <- numeric(length(priors))
-  b[!default] <- vapply(priors[!default], draw_scalar, 1)
-  if (any(default)) {
-    margins <- vapply(
-      priors[default],
-      function(p) unlist(p$arguments),
-      numeric(2)
+# The mean and precision of the coefficients' prior when none is named.
+default_coefficients <- function(model) {
+  model$arguments["prior"] <- list(NULL)
+  b <- suppressWarnings(suppressMessages(specify_glmm(model$arguments)))
+  b <- b$coefficients
+  if (length(b$centre) > 0) {
+    rows <- b$prior$rows %*% solve(b$basis)
+    list(
+      mean = b$centre + solve(rows, b$prior$location),
+      precision = crossprod(rows)
     )
-    gram <- crossprod(x)
-    precision <- gram * diag(solve(gram))[default][1] / margins[2, 1]^2
-    own <- precision[default, default, drop = FALSE]
-    # Only the intercept, which these tests never name alone, has a mean.
-    pull <- precision[default, !default, drop = FALSE] %*% b[!default]
-    b[default] <- margins[1, ] -
-      solve(own, pull) +
-      backsolve(chol(own), stats::rnorm(sum(default)))
   }
-  b
+}
+
+# The named coefficients, and then the default given those. `signs` turn the
+# values that are drawn into the model's own.
+draw_coefficients <- function(priors, default, signs = 1) {
+  open <- vapply(priors, function(p) p$name == "joint_normal", NA)
+  b <- numeric(length(priors))
+  b[!open] <- vapply(priors[!open], draw_scalar, 1)
+  b <- b * signs
+  if (any(open)) {
+    own <- default$precision[open, open, drop = FALSE]
+    pull <- default$precision[open, !open, drop = FALSE] %*%
+      (b - default$mean)[!open]
+    b[open] <- default$mean[open] -
+      solve(own, pull) +
+      backsolve(chol(own), stats::rnorm(sum(open)))
+  }
+  b * signs
+}
+
+draw_gaps <- function(priors) {
+  shares <- vapply(priors, function(p) stats::rgamma(1, p$arguments[[1]]), 1)
+  if (length(priors) > 0) {
+    shares / sum(shares) * priors[[1]]$arguments[[2]] * abs(stats::rt(1, 3))
+  }
 }
 
 # The thresholds, and then the coefficients.
-draw_ordinal <- function(priors, x, anchor) {
-  own <- seq_len(length(priors) - ncol(x) + 1)
-  x[, 1] <- -1
+draw_ordinal <- function(priors, default, anchor) {
+  own <- seq_len(length(priors) - length(default$mean) + 1)
+  signs <- c(-1, rep(1, length(default$mean) - 1))
   repeat {
-    b <- draw_coefficients(c(priors[anchor$threshold], priors[-own]), x)
+    chosen <- c(priors[anchor$threshold], priors[-own])
+    b <- draw_coefficients(chosen, default, signs)
     if (anchor$literal) {
       cuts <- replace(
         vapply(priors[own], draw_scalar, 1),
@@ -86,10 +107,7 @@ draw_ordinal <- function(priors, x, anchor) {
         b[1]
       )
     } else {
-      cuts <- cumsum(c(
-        0,
-        vapply(priors[own][-anchor$threshold], draw_scalar, 1)
-      ))
+      cuts <- cumsum(c(0, draw_gaps(priors[own][-anchor$threshold])))
       cuts <- cuts - cuts[anchor$threshold] + b[1]
     }
     if (!is.unsorted(cuts)) {
@@ -117,9 +135,9 @@ draw_from_prior <- function(model, matrices) {
   values <- numeric(length(priors))
   b <- is_coefficient(table)
   values[b] <- if (is.null(model$anchor)) {
-    draw_coefficients(priors[b], matrices$x)
+    draw_coefficients(priors[b], matrices$default)
   } else {
-    draw_ordinal(priors[b], matrices$x, model$anchor)
+    draw_ordinal(priors[b], matrices$default, model$anchor)
   }
   own <- which(!b & table$term == 0)
   values[own] <- as.double(Map(draw_own, priors[own], table$class[own]))
@@ -127,7 +145,7 @@ draw_from_prior <- function(model, matrices) {
   for (i in seq_along(model$terms)) {
     sds <- term_columns(table, i, "sd")
     cors <- term_columns(table, i, "cor")
-    sigma <- draw_covariance(priors[sds], priors[cors], matrices$z[[i]])
+    sigma <- draw_covariance(priors[sds], priors[cors], model$terms[[i]])
     values[sds] <- sqrt(diag(sigma))
     values[cors] <- stats::cov2cor(sigma)[upper.tri(sigma)]
     among <- matrices$level_root[[i]]
@@ -141,6 +159,7 @@ draw_from_prior <- function(model, matrices) {
 model_matrices <- function(model) {
   list(
     x = rebuild_matrix(model$coefficients$recipe, model$frame),
+    default = default_coefficients(model),
     z = lapply(model$terms, function(x) rebuild_matrix(x$recipe, model$frame)),
     level_root = lapply(model$terms, \(x) chol(sampled_covariance(model, x))),
     reported = lapply(model$terms, \(x) {
@@ -223,7 +242,8 @@ sweep_chain <- function(model, design, chain, sweeps, warmup = 0) {
 
 # z scores for the change in each feature's rank, and in its spread. A stand-in
 # may depend on the response, so each replicate fits its own. `rounds` is how
-# often a sweep then moves the levels, the border, the coordinates and the scale.
+# often a sweep then moves the levels, the border, the coordinates and the
+# scale.
 geweke_scores <- function(
   fit,
   plan = NULL,

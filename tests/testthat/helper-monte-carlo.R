@@ -29,3 +29,7 @@ expect_refusal <- function(code, pattern) {
 without_convergence <- function(code) {
   suppressWarnings(code, classes = "hgibbs_convergence")
 }
+
+without_separation <- function(code) {
+  suppressWarnings(code, classes = "hgibbs_separation")
+}

@@ -65,7 +65,10 @@ test_that("cell means have the default prior that an intercept would give", {
 })
 
 test_that("a label that is not used still says which is a success", {
-  fit <- fit_herds(factor(rep("yes", 32), c("no", "yes")) ~ 1)
+  expect_warning(
+    fit <- fit_herds(factor(rep("yes", 32), c("no", "yes")) ~ 1),
+    class = "hgibbs_separation"
+  )
   expect_gt(fixef(fit)[[1]], 2)
 })
 
@@ -201,7 +204,7 @@ slow <- c("rare_events", "many_coefficients", "many_groups") # see bench/hard.R
 for (name in setdiff(names(hard_cases), slow)) {
   test_that(paste("hard data converge with the defaults:", name), {
     case <- withr::with_seed(1, hard_cases[[name]]())
-    expect_no_warning(fit <- fit_hard(case))
+    expect_no_warning(fit <- without_separation(fit_hard(case)))
     expect_lt(max(abs(errors_in_sds(fit, case$truth))), 4)
   })
 }

@@ -26,6 +26,12 @@ test_that("the sweep is exact for one factor, under the default priors", {
   expect_exact(fit, forced_plan(list(1, NULL)))
 })
 
+test_that("the sweep is exact under a matrix-F prior", {
+  prior <- list(sd_inner = prior_matrix_f(4, matrix(c(2, -1, -1, 3), 2)))
+  fit <- short_fit(y ~ x + (x | inner), design, prior = prior)
+  expect_within_error(geweke_scores(fit))
+})
+
 test_that("the sweep is exact before any tuning", {
   fit <- short_fit(y ~ x + (x | inner), design)
   expect_within_error(geweke_scores(fit, warmup = 0))

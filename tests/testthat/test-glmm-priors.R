@@ -129,63 +129,60 @@ test_that("priors on nu are renormalised above one", {
   expect_gain(prior_inv_gamma(2, 3), function(x) dgamma(1 / x, 2, 3) / x^2)
 })
 
-test_that("default priors follow the response's units", {
-  plain <- as.matrix(short_fit(slopes, chicks, warmup = 0))
-  for (unit in c(1e-9, 1e9)) {
-    fit <- short_fit(
-      slopes,
-      transform(chicks, weight = weight * unit),
-      warmup = 0
+test_that("priors_used() gives each named prior's own quantiles", {
+  prior <- list(
+    b_Time = prior_student_t(4, 1, 2),
+    sd_Chick__Intercept = prior_normal(-1, 2),
+    sd_Chick__Time = prior_inv_gamma(3, 2),
+    sigma = prior_gamma(3, 2),
+    nu = prior_exponential(0.5)
+  )
+  fit <- short_fit(slopes, chicks, "student", prior, prior_only = TRUE)
+  used <- priors_used(fit, level = 0.9)
+  rownames(used) <- used$parameter
+  p <- c(0.05, 0.5, 0.95)
+  expected <- rbind(
+    1 + 2 * qt(p, 4),
+    qnorm(pnorm(0, -1, 2) + p * pnorm(0, -1, 2, FALSE), -1, 2),
+    1 / sqrt(qgamma(1 - p, 3, 2)),
+    qgamma(p, 3, 2),
+    1 + qexp(p, 0.5)
+  )
+  found <- unname(as.matrix(used[names(prior), c("lower", "median", "upper")]))
+  expect_equal(found, expected, tolerance = 1e-4)
+})
+
+test_that("priors_used()'s quantiles are those that the sampler draws", {
+  data <- transform(mixed_design(), rank = findInterval(y, -1:1))
+  scale <- matrix(c(2, -1, -1, 3), 2)
+  cases <- list(
+    list(y ~ x + z + (x * z | a), prior = list(b_x = prior_cauchy(5, 1))),
+    list(y ~ 0 + (x | a), prior = list(sd_a = prior_inv_wishart(4, scale))),
+    list(y ~ (x | a), prior = list(sd_a = prior_matrix_f(4, scale))),
+    list(rank ~ x, family = "cumulative"),
+    list(
+      rank ~ 1,
+      family = "cumulative",
+      prior = list(`b_Intercept[2]` = prior_normal(2, 1))
     )
-    expect_equal(as.matrix(fit)[, -8] / unit, plain[, -8], tolerance = 1e-6)
+  )
+  for (case in cases) {
+    more <- list(data = data, prior_only = TRUE, draws = 2500, seed = 1)
+    fit <- without_convergence(do.call(gibbs_glmm, c(case, more)))
+    used <- priors_used(fit, level = 0.8)
+    # The quantiles have the Monte Carlo error of their own 10,000 draws.
+    scores <- mapply(
+      function(column, value, p) {
+        z_score(
+          1 * (column_draws(fit, column) < value),
+          p,
+          sqrt(p * (1 - p) / 1e4)
+        )
+      },
+      used$parameter,
+      unlist(used[c("lower", "median", "upper")]),
+      rep(c(0.1, 0.5, 0.9), each = nrow(used))
+    )
+    expect_within_error(scores)
   }
-  shifted <- short_fit(
-    slopes,
-    transform(chicks, weight = weight + 1e9),
-    warmup = 0
-  )
-  expect_equal(as.matrix(shifted)[, -1], plain[, -1], tolerance = 1e-6)
-  expect_equal(as.matrix(shifted)[, 1] - 1e9, plain[, 1], tolerance = 1e-6)
-})
-
-test_that("default priors follow a predictor's units and origin", {
-  plain <- as.matrix(short_fit(slopes, chicks, warmup = 0))
-  moved <- short_fit(
-    slopes,
-    transform(chicks, Time = 1e5 + Time * 60),
-    warmup = 0
-  )
-  per_time <- c("b_Time", "sd_Chick__Time")
-  expect_equal(
-    as.matrix(moved)[, per_time] * 60,
-    plain[, per_time],
-    tolerance = 1e-4
-  )
-})
-
-test_that("default priors do not depend on a factor's coding", {
-  data <- mixed_design()
-  a <- gibbs_glmm(y ~ b + x + (b | inner), data, draws = 3000, seed = 1)
-  b <- gibbs_glmm(y ~ 0 + b + x + (0 + b | inner), data, draws = 3000, seed = 2)
-  # The first level's mean and sd are the intercept's.
-  expect_within_error(difference_scores(a, b, c(1, 4, 5, 11)))
-})
-
-test_that("default priors do not fight a quadratic in calendar years", {
-  withr::local_seed(1)
-  data <- expand.grid(year = 2001:2020, site = 1:30)
-  time <- data$year - 2010
-  data$y <- rnorm(30)[data$site] +
-    (2 + rnorm(30, 0, 0.3)[data$site]) * time +
-    0.5 * time^2 +
-    rnorm(600)
-  fit <- gibbs_glmm(y ~ year + I(year^2) + (year | site), data, seed = 1)
-  reference <- nlme::lme(y ~ time + I(time^2), cbind(data, time), ~ time | site)
-  found <- summary(fit)[c("b_I(year^2)", "sd_site__year", "sigma"), ]
-  expected <- c(
-    fixef(reference)[[3]],
-    sqrt(nlme::getVarCov(reference)[2, 2]),
-    sigma(reference)
-  )
-  expect_lt(max(abs(found$estimate - expected) / found$sd), 1)
 })

@@ -1,0 +1,175 @@
+# The sizes of things, for default priors and for the sampler's units. They come
+# from a rough fit of the coefficients alone. A family's `scales()` gives:
+#   origin        the coefficients about which the sampler works
+#   shift, root   the default prior: the whitened coefficients about `origin`
+#                 are `shift + root %*% z`, with `z` standard normal
+#   error         a whitened coefficient's standard error, roughly
+#   unit          the linear predictor's value when the sampler's is one
+#   group_spread  the scale of the default prior on an sd
+#   shares        each row's weight in the size of a group term's columns
+#   doubt         see R/separation.R
+#   fault         a message, if the response cannot be fitted
+# The last three may be NULL. This file is for a response with units, and
+# R/scales-link.R for the rest.
+
+#' The scales of a Gaussian or Student response
+#' @param response A list from the family's `response()`.
+#' @param offset A numeric vector, or zero.
+#' @param fixed A list from `build_matrix()`.
+#' @param predictors A list from `numeric_predictors()`.
+#' @param link A string.
+#' @param heavy_tailed `TRUE` if wild responses are to be passed over.
+#' @return That list, with `residual_spread`, the scale of `sigma`'s prior.
+#' @noRd
+linear_scales <- function(
+  response,
+  offset,
+  fixed,
+  predictors,
+  link,
+  heavy_tailed = FALSE
+) {
+  y <- response$y - offset
+  width <- ncol(fixed$x)
+  precisions <- capped_precisions(response$weights, width)
+  bulk <- bulk_weights(predictors, precisions)
+  white <- in_basis(fixed$x, fixed$basis)
+  refit <- function(weights, fit) least_squares(fixed, white, y, weights, fit)
+  level <- counted_mean(y, precisions) * constant_coefficients(fixed)
+  fit <- refit(both_weights(precisions, bulk), list(origin = level))
+  if (heavy_tailed) {
+    fit <- pass_over_outliers(fit, refit, precisions)
+  }
+  if (!is.null(response$se)) {
+    fit <- allow_for_heterogeneity(fit, refit, precisions, response$se)
+  }
+
+  size <- rms(response$y, fit$weights) + max(abs(offset))
+  exact <- fit$spread <= 2e-14 * size && is.null(response$se)
+  spread <- if (exact) fallback_spread(y, size) else fit$spread
+  list(
+    origin = fit$origin,
+    shift = numeric(width),
+    root = 10 * spread * fit$root,
+    error = spread / sqrt(length(y)),
+    unit = spread,
+    group_spread = spread,
+    residual_spread = spread * sqrt(mean(precisions %||% 1)),
+    shares = fit$weights,
+    fault = if (is.null(response$se)) {
+      degenerate_response(response, exact, width)
+    }
+  )
+}
+
+#' Precisions, of which too few to leave a residual cannot outweigh the rest
+#' @param weights A numeric vector, or `NULL`.
+#' @param width A whole number: the count of coefficients.
+#' @noRd
+capped_precisions <- function(weights, width) {
+  if (!is.null(weights)) {
+    k <- max(length(weights) - width, 1)
+    pmin(weights, sort.int(weights, partial = k)[k])
+  }
+}
+
+#' Weighted least squares, as a step from an earlier fit so that no large sum is
+#' rounded
+#' @param white A matrix: the whitened columns.
+#' @param weights A numeric vector, or `NULL`.
+#' @param fit A list with `origin`, the earlier coefficients.
+#' @return A list of `origin`, `residuals`, `spread` (their size), `weights`,
+#'   and `root`, which whitens `white` under them.
+#' @noRd
+least_squares <- function(fixed, white, y, weights, fit) {
+  residuals <- y - drop(fixed$x %*% fit$origin)
+  root <- if (is.null(weights)) {
+    diag(ncol(white))
+  } else {
+    rewhiten(white, weights / sum(weights))
+  }
+  moments <- crossprod(white, both_weights(weights, residuals))
+  step <- root %*% crossprod(root, moments) / sum(weights %||% length(y))
+  residuals <- residuals - drop(white %*% step)
+  list(
+    origin = fit$origin + drop(fixed$basis %*% step),
+    residuals = residuals,
+    spread = residual_sd(residuals, weights, ncol(white)),
+    weights = weights,
+    root = root
+  )
+}
+
+#' The size of some residuals, allowing for the coefficients that were fitted
+#' @noRd
+residual_sd <- function(residuals, weights, width) {
+  rows <- if (is.null(weights)) {
+    length(residuals)
+  } else {
+    1 / sum((weights / sum(weights))^2)
+  }
+  rms(residuals, weights) * sqrt(rows / max(rows - width, 1))
+}
+
+#' Refit until rows far beyond four fifths of the residuals count for nothing
+#' @param fit A list from `least_squares()`.
+#' @param refit A function of weights and a fit, which gives another.
+#' @param precisions A numeric vector, or `NULL`.
+#' @noRd
+pass_over_outliers <- function(fit, refit, precisions) {
+  weights <- fit$weights
+  last <- Inf
+  for (step in 1:20) {
+    squares <- both_weights(precisions, fit$residuals^2)
+    edge <- 25 * weighted_quantile(squares, precisions, 0.8)
+    if (edge == 0 || edge > 0.8 * last || max(squares) <= edge) {
+      break
+    }
+    last <- edge
+    fit <- refit(both_weights(weights, pmin(edge / squares, 1)^2), fit)
+  }
+  fit
+}
+
+#' Refit with the rows' variances widened by the spread that the fit leaves
+#'
+#' The spread takes squared weights, as the maximum likelihood estimate of a
+#' variance component does, so that a row with a vast `se` adds nothing.
+#' @inheritParams pass_over_outliers
+#' @param se A numeric vector.
+#' @noRd
+allow_for_heterogeneity <- function(fit, refit, precisions, se) {
+  others <- fit$weights / precisions
+  least <- 1 / sqrt(max(precisions))
+  spread <- least
+  for (step in 1:20) {
+    relative <- 1 / (1 + (se / spread)^2)
+    fit <- refit(others * relative, fit)
+    found <- residual_sd(fit$residuals, others * relative^2, ncol(fit$root))
+    fit$spread <- max(found, least)
+    if (fit$spread < 1.05 * spread) {
+      break
+    }
+    spread <- fit$spread
+  }
+  fit
+}
+
+# Where the coefficients leave nothing, as they may in a draw from the prior.
+fallback_spread <- function(y, size) {
+  spread <- rms(y - mean(y))
+  if (spread > 2e-14 * size) spread else 1
+}
+
+degenerate_response <- function(response, exact, width) {
+  name <- paste0("`", response$name, "`")
+  if (min(response$y) == max(response$y)) {
+    paste("The response", name, "is constant.")
+  } else if (exact && length(response$y) > width) {
+    paste(
+      "The coefficients fit the response",
+      name,
+      "exactly, so there is no residual to model."
+    )
+  }
+}

@@ -1,0 +1,127 @@
+# The scales of a family whose linear predictor has no units. R/scales-linear.R
+# says what they are.
+#
+# A rough fit is a function of `rows`, a list of `response`, `offset`, `link`,
+# `white` (the whitened columns), `basis` (which made them), `ones` (the
+# whitened coefficients that fit a constant; zeros if none do) and `bulk` (from
+# `bulk_weights()`). It gives a list of:
+#   level    the intercept at the centre of the default prior
+#   signal   the whitened coefficients, less that centre
+#   weights  the rows' weights in the prior's precision
+#   shares, doubt   as in the scales
+
+#' @inheritParams linear_scales
+#' @param centre,rough_fit Functions; see `link_family()`.
+#' @noRd
+link_scales <- function(
+  response,
+  offset,
+  fixed,
+  predictors,
+  link,
+  centre,
+  rough_fit
+) {
+  constant <- constant_coefficients(fixed, response$counts)
+  rows <- list(
+    response = response,
+    offset = offset,
+    link = link,
+    white = in_basis(fixed$x, fixed$basis),
+    basis = fixed$basis,
+    ones = if (length(constant) > 0) backsolve(fixed$basis, constant),
+    bulk = bulk_weights(predictors, response$counts %||% response$weights)
+  )
+  scales <- list(
+    origin = centre(response, offset, link) * constant,
+    shift = numeric(),
+    root = diag(0),
+    error = 0.1,
+    unit = 1,
+    group_spread = 2.5,
+    shares = both_weights(response$counts, rows$bulk)
+  )
+  if (length(constant) == 0) {
+    return(scales)
+  }
+  rough <- rough_fit(rows)
+  scales$shift <- rough$level *
+    rows$ones -
+    backsolve(fixed$basis, scales$origin)
+  scales$root <- cbind(
+    5 * rewhiten(rows$white, rough$weights),
+    2 * rough$signal
+  )
+  scales[c("shares", "doubt")] <- list(rough$shares, rough$doubt)
+  scales
+}
+
+logistic_rough_fit <- function(rows) {
+  canonical_rough_fit(rows, "logit", binomial_centre)
+}
+
+poisson_rough_fit <- function(rows) {
+  canonical_rough_fit(rows, "log", count_centre)
+}
+
+#' A rough fit by Firth's method, whose hat values weigh the rows
+#'
+#' A saturated row has no leverage, and a rare level as much as a common one.
+#' @param link A string: the family's canonical link, whatever the model's own.
+#' @param centre A function, as `link_family()` takes it.
+#' @noRd
+canonical_rough_fit <- function(rows, link, centre) {
+  response <- rows$response
+  start <- centre(response, rows$offset, link) * rows$ones
+  base <- rows$offset + drop(rows$white %*% start)
+  response$multiplier <- both_weights(response$multiplier, rows$bulk)
+  firth <- firth_fit(rows$white, response, base, link == "logit")
+  fit <- start + drop(firth$coefficients)
+
+  leverage <- pmax(firth$leverage, 1e-9 * mean(firth$leverage))
+  shares <- both_weights(leverage, rows$bulk)
+  offset <- counted_mean(rows$offset, shares)
+  level <- sum(counted_mean(rows$white, shares) * fit)
+  mean <- stats::make.link(link)$linkinv(level + offset)
+  # With hat values as they are, each cell of a one-way layout has the prior's
+  # whole sd, but a coefficient among many has little. So only rows that the
+  # data leave open, such as those of a level without events, count in full.
+  width <- length(fit)
+  list(
+    level = stats::make.link(rows$link)$linkfun(mean) - offset,
+    signal = fit - level * rows$ones,
+    weights = shares * (1 + (width - 1) * (firth$variance > 1)) / width,
+    shares = shares,
+    doubt = separation_doubt(firth, rows$basis)
+  )
+}
+
+# Whether the response is above its median is a binary response with the same
+# coefficients.
+ordinal_rough_fit <- function(rows) {
+  response <- rows$response
+  anchor <- anchor_of(shares_below(response))
+  rows$response$y <- as.double(response$y > anchor)
+  rough <- logistic_rough_fit(rows)
+  rows$response <- response
+  rough$doubt <- ordinal_doubt(rows, !is.null(rough$doubt))
+  rough
+}
+
+# A positive response settles every coefficient, so least squares on its log
+# will do.
+log_rough_fit <- function(rows) {
+  y <- rows$response$y
+  weights <- both_weights(rows$response$weights, rows$bulk) %||%
+    rep(1, length(y))
+  weights <- weights / sum(weights)
+  root <- rewhiten(rows$white, weights)
+  level <- log_mean_ratio(counted_mean(y, weights), rows$offset, weights)
+  left <- log(y) - rows$offset - level * any(rows$ones != 0)
+  list(
+    level = level,
+    signal = root %*% crossprod(root, crossprod(rows$white, weights * left)),
+    weights = weights,
+    shares = weights
+  )
+}
