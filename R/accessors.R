@@ -29,7 +29,7 @@ NULL
 #' @rdname accessors
 #' @export
 vcov.hgibbs_glmm <- function(object, ...) {
-  stats::cov(coefficient_draws(object))
+  stats::cov(every_coefficient_draw(object))
 }
 
 #' @rdname accessors

@@ -39,7 +39,7 @@ nlme::ranef
 #' @export
 fixef.hgibbs_glmm <- function(object, summary = TRUE, ...) {
   refuse_dots(...)
-  draws <- coefficient_draws(object)
+  draws <- every_coefficient_draw(object)
   if (check_flag(summary, "summary")) {
     return(colMeans(draws))
   }
@@ -48,7 +48,7 @@ fixef.hgibbs_glmm <- function(object, summary = TRUE, ...) {
 
 #' Every draw of the coefficients, numbered or not
 #' @noRd
-coefficient_draws <- function(fit) {
+every_coefficient_draw <- function(fit) {
   model <- glmm_model(fit)
   draws <- draws_matrix(fit)[, is_coefficient(model$table), drop = FALSE]
   `colnames<-`(draws, model$coefficients$labels)
