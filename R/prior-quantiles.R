@@ -14,7 +14,7 @@ prior_quantiles <- function(model, p) {
   summarise <- function(draws) {
     t(apply(draws, 1, stats::quantile, p, names = FALSE, type = 5))
   }
-  b <- coefficient_draws(model$coefficients)
+  b <- coefficient_margins(model$coefficients)
   if (is.null(model$anchor)) {
     found[is_coefficient(table), ] <- summarise(b)
     own <- lapply(model$family_parameters, scalar_draws)
@@ -78,7 +78,7 @@ shape_quantiles <- list(
 #' Draws of each coefficient's margin, a row for each
 #' @param b A list from `resolve_coefficients()`.
 #' @noRd
-coefficient_draws <- function(b) {
+coefficient_margins <- function(b) {
   if (length(b$centre) == 0) {
     return(draw_rows(list()))
   }

@@ -57,6 +57,10 @@ link_scales <- function(
 }
 
 logistic_rough_fit <- function(rows) {
+  # A level with no trials at all then has the leverage of one with no events.
+  if (!is.null(rows$response$weights)) {
+    rows$response$weights <- pmax(rows$response$weights, 1e-9)
+  }
   canonical_rough_fit(rows, "logit", binomial_centre)
 }
 

@@ -38,6 +38,8 @@ test_that("the warning names what is unsettled, in every family that has it", {
     c("b_Intercept", "b_I(1 - rare)")
   )
   expect_equal(unsettled(x[, 1] > 0 ~ 0 + x, data, binomial), "b_x")
+  no_trials <- cbind(y, 2 * (1 - rare)) ~ rare + x
+  expect_equal(unsettled(no_trials, data, binomial), "b_rare")
   data$rank <- findInterval(data$x, c(-1, 0, 1))
   expect_true("b_x" %in% unsettled(rank ~ x, data, "cumulative"))
   expect_equal(
