@@ -52,7 +52,8 @@ home_of <- function(source, homes) {
 
 rehome <- function(x, homes) {
   source <- environment(x)
-  if (is.null(source) || isNamespace(source)) {
+  # An S4 generic's environment holds its methods, which its code does not name.
+  if (is.null(source) || isNamespace(source) || isS4(x)) {
     return(x)
   }
   if (is.function(x)) {
@@ -88,8 +89,27 @@ copy_object <- function(name, mode, source, target, homes) {
   ) {
     return()
   }
-  target[[name]] <- found[[1]] # first, so that recursion ends the walk
-  target[[name]] <- without_frames(found[[1]], homes)
+  value <- by_reference(found[[1]], name)
+  target[[name]] <- value # first, so that recursion ends the walk
+  target[[name]] <- without_frames(value, homes)
+}
+
+# A copy of a package's S4 generic, such as Matrix's mean(), would be large, and
+# would differ between processes. A call to it is neither.
+by_reference <- function(value, name) {
+  if (!isS4(value) || !is.function(value)) {
+    return(value)
+  }
+  exports <- function(package) {
+    name %in% getNamespaceExports(package) &&
+      identical(getExportedValue(package, name), value)
+  }
+  package <- Find(exports, sort(loadedNamespaces(), method = "radix"))
+  if (is.null(package)) {
+    return(value)
+  }
+  generic <- call("::", as.name(package), as.name(name))
+  as.function(c(alist(... = ), bquote(.(generic)(...))), baseenv())
 }
 
 is_base_function <- function(value, name) {

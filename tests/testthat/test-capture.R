@@ -58,3 +58,20 @@ test_that("missing arguments and very long expressions are no trouble", {
   long <- Reduce(function(a, b) call("+", a, b), lapply(terms, as.name))
   expect_setequal(names_reached(list(long))$variables, terms)
 })
+
+test_that("an S4 generic is called, and keeps its methods", {
+  skip_if_not_installed("Matrix")
+  mean <- Matrix::mean
+  rowSums <- Matrix::rowSums # nolint: object_name_linter.
+  listed <- list(centre = Matrix::mean)
+  found <- through_copy(c(mean(1:3), rowSums(Matrix::Diagonal(2, 5))))
+  expect_equal(found$value, c(2, 5, 5))
+  expect_lt(found$bytes, 5000)
+  expect_equal(through_copy(listed$centre(1:3))$value, 2)
+
+  fit <- short_fit(weight ~ I(Time - mean(Time)) + (1 | Chick), chicks)
+  centred <- transform(chicks, Time = Time - base::mean(Time))
+  expect_same_draws(fit, short_fit(weight ~ Time + (1 | Chick), centred))
+  expect_equal(predict(fit, chicks[1:2, ]), predict(fit)[1:2, ])
+  expect_same_draws(without_convergence(update(fit, . ~ .)), fit)
+})
