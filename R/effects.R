@@ -12,7 +12,9 @@ nlme::ranef
 #'
 #' `fixef()` gives the coefficients, `ranef()` each group's deviations from
 #' them, and `coef()` their sums. All keep the original labels of columns and
-#' levels, and all the terms of one grouping factor share one table.
+#' levels, and all the terms of one grouping factor share one table. `coef()`
+#' adds a group effect to the coefficient whose column has the same values, so
+#' that `b:a` in a group term is added to `a:b`.
 #'
 #' @param object A fit from [gibbs_glmm()].
 #' @param summary `TRUE` for posterior means, or `FALSE` for the draws.
@@ -92,14 +94,11 @@ coef.hgibbs_glmm <- function(object, summary = TRUE, ...) {
   if (length(effects) == 0) {
     return(fixed)
   }
+  partners <- shared_columns(glmm_model(object))
   if (summary) {
-    return(lapply(effects, function(x) {
-      one_draw <- array(as.matrix(x), c(1, dim(x)), c(list(NULL), dimnames(x)))
-      sums <- add_coefficients(one_draw, t(fixed))
-      as.data.frame(array(sums, dim(sums)[-1], dimnames(sums)[-1]))
-    }))
+    return(Map(add_mean_coefficients, effects, list(fixed), partners))
   }
-  lapply(effects, add_coefficients, fixed)
+  Map(add_coefficients, effects, list(fixed), partners)
 }
 
 #' @rdname fixef.hgibbs_glmm
@@ -172,25 +171,6 @@ effect_covariances <- function(positions, effects) {
     }
   }
   result
-}
-
-#' Add coefficients to the group effects that have their labels
-#' @param effects A draws x levels x columns array.
-#' @param fixed A draws x coefficients matrix.
-#' @noRd
-add_coefficients <- function(effects, fixed) {
-  own <- make.unique(dimnames(effects)[[3]])
-  shared <- make.unique(as.character(colnames(fixed)))
-  labels <- union(shared, own)
-  bytes <- 8 * nrow(fixed) * ncol(effects) * (length(labels) + 3 * length(own))
-  require_memory(bytes, "Those draws", "Use `fixef()` and `ranef()`")
-  padded <- cbind(unname(fixed), matrix(0, nrow(fixed), length(own)))
-  sums <- padded[, rep(seq_along(labels), each = ncol(effects)), drop = FALSE]
-  dim(sums) <- c(dim(effects)[1:2], length(labels))
-  dimnames(sums) <- c(dimnames(effects)[1:2], list(labels))
-  places <- match(own, labels)
-  sums[, , places] <- sums[, , places, drop = FALSE] + effects
-  sums
 }
 
 #' Which rows of `draws_matrix(fit)` stored their effects
