@@ -26,6 +26,10 @@ most_dense_levels <- 10000
 #' matrix, such as a centred genomic one, has `1e-8` times its mean variance
 #' added to its diagonal, and no branch counts as shorter than `1e-8`.
 #'
+#' An inverse, such as the `Ainv` of `MCMCglmm::inverseA()`, goes inside
+#' `known_precision()`. A bare matrix that looks like the inverse of a pedigree,
+#' a tree or a neighbourhood is refused.
+#'
 #' @section Levels:
 #' Levels are matched by name, and each one in the data must be in `K`. Those
 #' without rows are kept, so [ranef()] and [predict()] cover them. No other
@@ -47,8 +51,11 @@ most_dense_levels <- 10000
 #' @param Q A symmetric, positive definite matrix with the levels as its row or
 #'   column names. It may be of any class from the Matrix package.
 #' @param id,dam,sire Vectors of labels, of one length and in any order. `NA`,
-#'   `0` or `""` is an unknown parent. A parent that is not in `id` is added as
-#'   a founder, with a message. Inbreeding is accounted for, selfing included.
+#'   `0` or `""` is an unknown parent, and so is a usual code that is not in
+#'   `id`, such as `"*"`, `"."`, `"NA"`, `"unknown"`, `-9` or `-998`. Any other
+#'   parent that is not in `id` is added as a founder, with a message; but one
+#'   that is negative, or is both parents of an individual, needs its own row.
+#'   Inbreeding is accounted for, selfing included.
 #' @param x A value of `known_precision()` or `pedigree_precision()`.
 #' @param ... Nothing: an unknown argument is an error.
 #' @return An object for `cov`. `as.matrix()` gives its precision, as a dense
@@ -183,7 +190,7 @@ covariance_precision <- function(x, what) {
       "a covariance matrix is ",
       count_of(most_dense_levels),
       ". Give a ",
-      "pedigree, a tree or a sparse precision instead."
+      "pedigree or a tree instead, or an inverse as known_precision(Q)."
     )
   }
   require_memory(100 * length(labels)^2, what, "Give a sparse precision")
@@ -198,9 +205,37 @@ covariance_precision <- function(x, what) {
   }
   variance <- mean(diag(x))
   inverse <- invert_covariance(x, least_variance * variance, what)
+  if (looks_inverted(x, inverse)) {
+    refuse(
+      what,
+      " looks like the inverse of a covariance, such as MCMCglmm's `Ainv`. ",
+      "Give an inverse as known_precision(Q). If it is a covariance after ",
+      "all, give known_precision(solve(K))."
+    )
+  }
   # What a pedigree's matrix leaves in place of zeros is rounding error.
   at <- which(abs(inverse) > 1e-11 / variance, arr.ind = TRUE, useNames = FALSE)
   new_precision(labels[sorted], at[, 1], at[, 2], inverse[at])
+}
+
+#' Whether a matrix is more likely a precision than a covariance
+#'
+#' Relatives and neighbours have no negative covariances, though their precision
+#' has negative entries. Their variances start or end at one, or else their
+#' precision is mostly zeros where their covariance is not.
+#' @noRd
+looks_inverted <- function(x, inverse) {
+  lowest <- function(m) min(m) / mean(diag(m))
+  if (lowest(x) > -1e-6 || lowest(inverse) < 1e-3 * lowest(x)) {
+    return(FALSE)
+  }
+  is_one <- function(v) abs(v - 1) < 1e-4
+  # With one variance, it is as likely to be that of a moving average.
+  if (all(is_one(diag(x) / x[1]))) {
+    return(all(is_one(diag(inverse))) && !is_one(x[1]))
+  }
+  any(is_one(range(diag(inverse)))) ||
+    (mean(x == 0) > 0.5 && any(x == 0 & inverse > 1e-6 * min(diag(inverse))))
 }
 
 invert_covariance <- function(x, least, what) {

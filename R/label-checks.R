@@ -34,7 +34,7 @@ check_numbers_as_text <- function(labels, name, is_factor) {
     c(tidy, "\u20ac"), # the sign puts the pattern in Unicode mode
     perl = TRUE
   )[seq_along(tidy)]
-  blank <- grepl("^(|[-.?*]+|n[./]?a\\.?|nan|null|missing|#.*)$", tidy)
+  blank <- is_placeholder(tidy) | grepl("^#", tidy)
   numeric <- number | written
   mostly <- sum(numeric) >= 10 && mean(numeric) >= 0.8
   if (!mostly && !(any(numeric) && all(numeric | blank))) {

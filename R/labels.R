@@ -112,3 +112,10 @@ name_near_misses <- function(labels, fitted) {
     )
   }
 }
+
+#' Which labels are what people and programs write in place of a value
+#' @param tidy A value of `tidy_labels()`.
+#' @noRd
+is_placeholder <- function(tidy) {
+  grepl("^(|[-.?*]+|[<#]?n[./]?a[.>]?|nan|null|missing|#.*[!?])$", tidy)
+}

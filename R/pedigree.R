@@ -8,8 +8,9 @@ pedigree_precision <- function(id, dam, sire) {
     dam = pedigree_labels(refuse_on_error(dam), "dam"),
     sire = pedigree_labels(refuse_on_error(sire), "sire")
   )
-  given <- distinct_individuals(given)
+  given <- distinct_individuals(without_placeholders(given))
   founders <- setdiff(c(given$dam, given$sire), c(given$id, NA))
+  refuse_doubtful_parents(given, founders)
   labels <- c(given$id, founders)
   check_similar_labels(labels, "id")
   if (length(founders) > 0) {
@@ -49,6 +50,59 @@ pedigree_labels <- function(x, name) {
   }
   labels <- plain_numbers(value_labels(x))
   replace(labels, is.na(x) | trimws(labels) %in% c("", "0"), NA)
+}
+
+#' A list of `id`, `dam` and `sire`, with `NA` for each code for "unknown" that
+#' is not an individual's `id`
+#' @noRd
+without_placeholders <- function(given) {
+  unlisted <- setdiff(c(given$dam, given$sire), c(given$id, NA))
+  codes <- unlisted[is_unknown_parent(unlisted)]
+  # Among other negative numbers, -1 or -9 is one of a series.
+  if (any(is_negative(c(setdiff(unlisted, codes), given$id)), na.rm = TRUE)) {
+    codes <- codes[!is_negative(codes)]
+  }
+  if (length(codes) > 0) {
+    inform("Took ", enumerate(codes, "\""), " as an unknown parent.")
+    for (parent in c("dam", "sire")) {
+      given[[parent]][given[[parent]] %in% codes] <- NA
+    }
+  }
+  given
+}
+
+is_unknown_parent <- function(labels) {
+  tidy <- tidy_labels(labels)
+  is_placeholder(tidy) |
+    grepl("^(0+(\\.0+)?|-1|-9+8?|none|unk|unknown)$", tidy)
+}
+
+is_negative <- function(labels) startsWith(labels, "-")
+
+#' Refuse parents that may be codes for "unknown", which would make relatives of
+#' all their offspring
+#' @param founders A character vector: the parents that `id` lacks.
+#' @noRd
+refuse_doubtful_parents <- function(given, founders) {
+  selfed <- unique(given$dam[which(given$dam == given$sire)])
+  listed_codes <- selfed[is_placeholder(tidy_labels(selfed))]
+  if (length(listed_codes) > 0) {
+    refuse(
+      enumerate(listed_codes, "\""),
+      " looks like a code for an unknown parent, but it is in `id`. Remove ",
+      "its row, or rename it if it is an individual."
+    )
+  }
+  doubtful <- founders[founders %in% selfed | is_negative(founders)]
+  if (length(doubtful) > 0) {
+    refuse(
+      "`id` lacks ",
+      enumerate(doubtful, "\""),
+      ", and a parent that is a negative number, or both the dam and the sire, ",
+      "may be a code for unknown. If so, make it NA. If it is one individual, ",
+      "give it a row of its own."
+    )
+  }
 }
 
 #' A list of `id`, `dam` and `sire`, without rows that repeat
