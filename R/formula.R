@@ -18,12 +18,14 @@ split_formula <- function(formula, dot) {
     fixed <- spell_out_dot(fixed, dot)
     formula[[3]] <- add_up(c(fixed, lapply(parts$bars, in_parentheses)))
   }
+  refuse_too_many_terms(fixed)
+  refuse_misplaced_offsets(fixed)
   env <- environment(formula)
-  list(
+  check_special_calls(list(
     formula = formula,
     fixed = terms_of(fixed, env),
     bars = flatten(lapply(parts$bars, expand_bar, env))
-  )
+  ))
 }
 
 check_formula <- function(formula) {
@@ -72,14 +74,74 @@ extract_bars <- function(x) {
   if (is_call_to(x, "(")) {
     return(if (is_bar(x[[2]])) list(bars = c(x[[2]])) else extract_bars(x[[2]]))
   }
-  if (is_call_to(x, "+")) {
-    sides <- lapply(as.list(x)[-1], extract_bars)
-    gather <- function(part) flatten(lapply(sides, function(x) c(x[[part]])))
-    return(list(fixed = add_up(gather("fixed")), bars = gather("bars")))
+  parts <- summands(x)
+  if (identical(parts$terms, list(x))) {
+    refuse_misplaced_bar(x)
   }
-  if (removes_fixed_term(x)) {
-    left <- extract_bars(x[[2]])
-    return(list(fixed = call("-", left$fixed %||% 1, x[[3]]), bars = left$bars))
+  fixed <- bars <- NULL
+  for (i in seq_along(parts$terms)) {
+    term <- parts$terms[[i]]
+    if (parts$signs[i] > 0) {
+      found <- extract_bars(term)
+      fixed <- add_up(c(fixed, found$fixed))
+      bars <- c(bars, found$bars)
+    } else if (has_bar(term)) {
+      refuse_misplaced_bar(call("-", term))
+    } else {
+      fixed <- call("-", fixed %||% 1, term)
+    }
+  }
+  list(fixed = fixed, bars = bars)
+}
+
+#' The `terms` of a sum, and their `signs`
+#'
+#' This and `has_bar()` loop, since a long formula is too deep for recursion.
+#' @noRd
+summands <- function(x) {
+  terms <- list()
+  signs <- numeric()
+  while (is_call_to(x, c("+", "-"))) {
+    signs[length(signs) + 1] <- if (is_call_to(x, "+")) 1 else -1
+    terms[length(signs)] <- list(x[[length(x)]])
+    if (length(x) == 2) {
+      return(list(terms = rev(terms), signs = rev(signs)))
+    }
+    x <- x[[2]]
+  }
+  list(terms = c(list(x), rev(terms)), signs = c(1, rev(signs)))
+}
+
+# A bar inside an ordinary function, such as I(), is R's own operator.
+has_bar <- function(x) {
+  if (!any(c("|", "||") %in% all.names(x))) {
+    return(FALSE)
+  }
+  queue <- list(x)
+  i <- 0
+  while ((i <- i + 1) <= length(queue)) {
+    x <- queue[[i]]
+    if (is_bar(x) || is_covariance_structure(x)) {
+      return(TRUE)
+    }
+    if (is_call_to(x, formula_operators)) {
+      queue[length(queue) + seq_along(x[-1])] <- as.list(x)[-1]
+    }
+  }
+  FALSE
+}
+
+formula_operators <- c("+", "-", "*", "/", ":", "^", "(", "%in%")
+
+refuse_misplaced_bar <- function(x) {
+  if (is_covariance_structure(x)) {
+    refuse(
+      "The covariance structure in `",
+      label_of(x),
+      "` is not supported. Write (x | g) for an unstructured covariance or ",
+      "(x || g) for a diagonal one, or give a known covariance in `cov`. For ",
+      "a logical or, use I(a | b)."
+    )
   }
   refuse(
     "In `",
@@ -87,20 +149,6 @@ extract_bars <- function(x) {
     "`, a group term must stand in parentheses and be ",
     "added to the rest, as in x + (1 | g). For a logical or, use I(a | b)."
   )
-}
-
-removes_fixed_term <- function(x) {
-  is_call_to(x, "-") && length(x) == 3 && !has_bar(x[[3]])
-}
-
-# A bar inside an ordinary function, such as I(), is R's own operator. The
-# covariance structures of other packages must not pass for that.
-has_bar <- function(x) {
-  operators <- c("+", "-", "*", "/", ":", "^", "(", "%in%")
-  structures <- c("us", "diag", "cs", "ar1", "ou", "toep", "rr")
-  is_bar(x) ||
-    (is_call_to(x, c(operators, structures)) &&
-      any(vapply(as.list(x)[-1], has_bar, NA)))
 }
 
 spell_out_dot <- function(fixed, variables) {

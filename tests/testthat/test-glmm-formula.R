@@ -156,7 +156,7 @@ test_that("malformed formulas are refused", {
   refused(weight | se(Time) ~ 1, "`se` argument")
   refused(weight ~ Time + 1 | Chick, "parentheses")
   refused(weight ~ Time:(1 | Chick), "parentheses")
-  refused(weight ~ ar1(Time | Chick), "parentheses")
+  refused(weight ~ ar1(Time | Chick), "covariance structure")
   refused(weight ~ (1 | p | Chick), "more than one bar")
   refused(weight ~ (0 | Chick), "no columns")
   refused(weight ~ (1 | 1), "no grouping variable")
