@@ -93,8 +93,8 @@ check_counts <- function(x, frame, column) {
 #' @param variables A list of language objects.
 #' @noRd
 check_predictors <- function(frame, variables) {
-  for (variable in variables) {
-    column <- frame_positions(frame, list(variable))
+  for (column in frame_positions(frame, variables)) {
+    variable <- attr(attr(frame, "terms"), "variables")[[column + 1]]
     x <- frame[[column]]
     if (is_text(x)) {
       check_categories(x, variable)

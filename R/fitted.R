@@ -5,7 +5,7 @@
 #' taken as a proportion, and an ordinal one as its category's number.
 #'
 #' With `na.action = na.exclude`, both give `NA` for the rows that were dropped
-#' for missing values, so that they line up with the data.
+#' for missing values or zero weights, so that they line up with the data.
 #'
 #' @inheritParams predict.hgibbs_glmm
 #' @param summary `TRUE` for posterior means, or `FALSE` for the draws.
@@ -40,10 +40,8 @@ fitted.hgibbs_glmm <- function(object, summary = TRUE, ...) {
 padded_prediction <- function(fit, type) {
   prediction <- new_prediction(fit, type = type)
   frame <- prediction$rows$frame
-  places <- stats::naresid(
-    attr(frame, "na.action"),
-    stats::setNames(seq_len(nrow(frame)), rownames(frame))
-  )
+  places <- stats::setNames(seq_len(nrow(frame)), rownames(frame))
+  places <- pad_excluded(places, frame)
   prediction$rows$complete <- !is.na(places)
   prediction$rows$names <- names(places)
   prediction
@@ -74,7 +72,7 @@ residuals.hgibbs_glmm <- function(
     return(prediction_draws(padded_prediction(object, "residual")))
   }
   model <- glmm_model(object)
-  y <- stats::naresid(attr(model$frame, "na.action"), observed_means(model))
+  y <- pad_excluded(observed_means(model), model$frame)
   y - expected_score(fitted(object), model)
 }
 

@@ -46,12 +46,13 @@ model_frame <- function(terms, data, row_arguments, na_action) {
     list(data)
   )
   check_subset(values$subset, data)
-  keep_rows <- function(frame) drop_missing(drop_weightless(frame), na_action)
+  keep_rows <- function(frame) drop_rows(frame, na_action)
+  single <- lengths(values) == 1 & names(values) != "subset"
   call <- as.call(c(
     quote(stats::model.frame),
     quote(terms),
     quote(data),
-    values,
+    values[!single],
     na.action = keep_rows
   ))
   frame <- refuse_on_error(eval(call), "Cannot build the model's variables: ")
@@ -60,6 +61,10 @@ model_frame <- function(terms, data, row_arguments, na_action) {
       "No rows are left to fit, after `subset`, missing values and zero ",
       "weights."
     )
+  }
+  for (name in names(values)[single]) {
+    value <- check_single_value(values[[name]], name)
+    frame[[paste0("(", name, ")")]] <- rep(value, nrow(frame))
   }
   drop_unused_levels(frame)
 }
@@ -142,10 +147,31 @@ mixes_signs <- function(x) {
   is.numeric(x) && any(x < 0, na.rm = TRUE) && !isTRUE(all(x <= 0))
 }
 
-drop_weightless <- function(frame) {
+#' A frame without its rows of zero weight, or with missing values
+#' @return Under `na.exclude`, the attribute `excluded` has the places of both
+#'   kinds, if there were any of the first.
+#' @noRd
+drop_rows <- function(frame, na_action) {
   weights <- frame[["(weights)"]]
   weightless <- if (is.numeric(weights)) which(weights == 0)
-  if (length(weightless) > 0) frame[-weightless, , drop = FALSE] else frame
+  if (length(weightless) == 0) {
+    return(drop_missing(frame, na_action))
+  }
+  kept <- drop_missing(frame[-weightless, , drop = FALSE], na_action)
+  missing <- attr(kept, "na.action")
+  if (inherits(missing, "exclude") || identical(na_action, stats::na.exclude)) {
+    rows <- sort(c(weightless, seq_len(nrow(frame))[-weightless][missing]))
+    names(rows) <- attr(frame, "row.names")[rows]
+    attr(kept, "excluded") <- structure(rows, class = "exclude")
+  }
+  kept
+}
+
+#' A value for each fitted row, with `NA` for the rows that `na.exclude` dropped
+#' @param x A named vector.
+#' @noRd
+pad_excluded <- function(x, frame) {
+  stats::naresid(attr(frame, "excluded") %||% attr(frame, "na.action"), x)
 }
 
 drop_missing <- function(frame, na_action) {
@@ -183,7 +209,14 @@ column_label <- function(names) {
 #' @noRd
 frame_positions <- function(frame, variables) {
   known <- variables_of(attr(frame, "terms"))
-  vapply(variables, function(x) Position(function(y) identical(x, y), known), 1)
+  # Hashing the names keeps a wide formula from comparing every pair.
+  name_of <- function(x) if (is.name(x)) as.character(x) else NA_character_
+  names <- vapply(variables, name_of, "")
+  positions <- as.double(match(names, vapply(known, name_of, "")))
+  for (i in which(is.na(names))) {
+    positions[i] <- Position(function(y) identical(variables[[i]], y), known)
+  }
+  stats::setNames(positions, names(variables))
 }
 
 #' The sum of a frame's offsets; zero if it has none

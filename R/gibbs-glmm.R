@@ -21,6 +21,10 @@
 #' grouping factors and 50 columns for each of those; for memory, see
 #' [hgibbs_long_runs].
 #'
+#' Calls that have a special meaning in another package, such as `s(x)`,
+#' `frailty(id)` or `ar1(0 + t | g)`, are refused. `weights`, `offset` and `se`
+#' each take a value for every row, or one number for all rows.
+#'
 #' @section Columns:
 #' The fit's columns are named as in brms: `b_Intercept`, `b_x`,
 #' `sd_g__Intercept`, `cor_g__Intercept__x`, `sigma`. Group effects, such as
@@ -106,6 +110,7 @@ gibbs_glmm <- function(
   progress = interactive()
 ) {
   refuse_dots(...)
+  refuse_false_abbreviation()
   settings <- chain_settings(
     chains,
     draws,

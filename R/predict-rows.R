@@ -91,7 +91,7 @@ new_argument <- function(model, newdata, name) {
     return(list())
   }
   column <- paste0("(", name, ")")
-  values <- evaluate_anew(given$expression, given$env, model, newdata)
+  values <- argument_anew(given, name, model, newdata)
   stats::setNames(
     list(numbers_like(values, model$frame[[column]], name)),
     column

@@ -50,3 +50,31 @@ evaluate_row_argument <- function(argument, name, data) {
     paste0("Cannot evaluate `", name, "`: ")
   )
 }
+
+#' The one value that `weights`, `offset` or `se` gives to every row
+#' @noRd
+check_single_value <- function(x, name) {
+  if (!is_number(x)) {
+    refuse(
+      "`",
+      name,
+      "` must be one finite number, or have a value for each row.",
+      if (is.character(x)) " Write a column's name without quotes.",
+      if (is.logical(x) && name == "se") {
+        " It gives the response's known standard errors, as in a meta-analysis."
+      }
+    )
+  }
+  as.double(x)
+}
+
+#' The values of a row argument on new data
+#' @param given A value of `capture_row_argument()`.
+#' @inheritParams evaluate_anew
+#' @noRd
+argument_anew <- function(given, name, model, newdata) {
+  if (length(evaluate_row_argument(given, name, model$arguments$data)) == 1) {
+    return(rep(model$frame[[paste0("(", name, ")")]][1], nrow(newdata)))
+  }
+  evaluate_anew(given$expression, given$env, model, newdata)
+}
