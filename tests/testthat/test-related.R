@@ -24,7 +24,7 @@ test_that("a pedigree is read as users hold it", {
   expect_same(replace(pedigree, is.na(pedigree), 0))
   expect_same(lapply(replace(pedigree, is.na(pedigree), ""), factor))
   expect_same(pedigree[c(1:18, 9), ])
-  expect_message(found <- precision_of(pedigree[-1, ]), "1 parent .*\"1\"")
+  expect_message(found <- precision_of(pedigree[-4, ]), "1 parent .*\"4\"")
   expect_equal(
     as.matrix(found)[rownames(expected), rownames(expected)],
     expected
