@@ -141,11 +141,23 @@ pedigree_variances <- function(dam, sire) {
     .Call(`_hgibbs_pedigree_variances`, dam, sire)
 }
 
+symmetric_inverse <- function(x) {
+    .Call(`_hgibbs_symmetric_inverse`, x)
+}
+
+symmetric_eigenvalues <- function(x) {
+    .Call(`_hgibbs_symmetric_eigenvalues`, x)
+}
+
 measure_known <- function(known, levels, count, most_lanes) {
     .Call(`_hgibbs_measure_known`, known, levels, count, most_lanes)
 }
 
 correlate_levels <- function(known, normals, most_lanes) {
     .Call(`_hgibbs_correlate_levels`, known, normals, most_lanes)
+}
+
+address_space_limit <- function() {
+    .Call(`_hgibbs_address_space_limit`)
 }
 

@@ -14,8 +14,9 @@
 #' Make one call into C++ that advances every chain
 #' @param model A model.
 #' @param chains A list of chains.
-#' @param run A list from `describe_run()`, with `show_progress`: a function of
-#'   the sweeps done, called after each round, that gives `FALSE` to stop there.
+#' @param run A list from `describe_run()`, with two functions that are called
+#'   between rounds: `show_progress`, of the sweeps done, and `keep`, of what
+#'   would be returned if the call ended there.
 #' @return For each chain, a list of `chain`, `columns` and `effects`. The last
 #'   is one matrix that all share, with their stored draws chain after chain.
 #' @noRd
@@ -144,18 +145,10 @@ add_draws <- function(fit, record, settings, class) {
     record <- advance_to_goal(record, goal, settings, checkpoint, interrupts)
     fit_of_run(record, class)
   })
-  if (is.null(fit)) {
-    raise_interrupt(interrupts$first)
-  }
-  if (is.null(interrupts$first)) {
-    # An interrupt here skips the check, and must not lose the draws.
-    tryCatch(
-      warn_unless_converged(fit, settings$cores),
-      interrupt = function(condition) interrupts$first <- condition
-    )
-  }
+  # An interrupt here skips the check, and must not lose the draws.
+  until_interrupt(interrupts, \(keep) warn_unless_converged(fit, settings$cores))
   if (!is.null(interrupts$first)) {
-    warn_interrupted(coda::niter(fit), goal)
+    end_interrupted(interrupts$first, fit, goal, settings$checkpoint)
   }
   fit
 }

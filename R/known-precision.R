@@ -239,13 +239,12 @@ looks_inverted <- function(x, inverse) {
 }
 
 invert_covariance <- function(x, least, what) {
-  invert <- function(x) tryCatch(chol2inv(chol(x)), error = function(e) NULL)
-  inverse <- invert(x)
+  inverse <- symmetric_inverse(x)
   if (!is.null(inverse) && max(diag(inverse)) < 1 / least) {
     return(inverse)
   }
   # Rounding a singular matrix's entries leaves eigenvalues just below zero.
-  spectrum <- range(eigen(x, symmetric = TRUE, only.values = TRUE)$values)
+  spectrum <- range(symmetric_eigenvalues(x))
   if (least <= 0 || spectrum[1] < -1e-6 * spectrum[2]) {
     refuse(
       what,
@@ -255,7 +254,7 @@ invert_covariance <- function(x, least, what) {
       "covariances; if it was rounded, use more digits."
     )
   }
-  chol2inv(chol(x + diag(least - min(spectrum[1], 0), nrow(x))))
+  symmetric_inverse(x + diag(least - min(spectrum[1], 0), nrow(x)))
 }
 
 #' The precision of levels that are each a multiple of the sum of their parents,

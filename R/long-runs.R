@@ -5,11 +5,14 @@
 #' unbroken run from the same seed, on the same kind of processor.
 #'
 #' @section Interrupts:
-#' Ctrl-C ends the run and returns a fit of the draws so far, with a warning of
-#' class `hgibbs_interrupt`. [extend_chains()] continues it. To make an
-#' interrupt stop a whole script or loop, catch that warning. If no draw has
-#' been kept yet, R is interrupted as usual. If a block of your own does not
-#' return, a second Ctrl-C after two seconds abandons the run.
+#' Ctrl-C stops the work within about two seconds. In an interactive session, it
+#' returns a fit of the draws so far, with a warning of class
+#' `hgibbs_interrupt`, and [extend_chains()] continues that fit. To make an
+#' interrupt stop a whole loop, catch the warning. If no draw has been kept yet,
+#' R is interrupted as usual.
+#'
+#' A script that is not interactive saves its checkpoint, if it has one, and
+#' then stops with a failing exit status.
 #'
 #' @section Checkpoints:
 #' With `checkpoint = "file"`, the run is saved at its start, at its end, and at
@@ -35,16 +38,19 @@
 #' Slurm and other schedulers, use a plan from the future.batchtools package.
 #'
 #' The run is sent out in a few segments, timed as checkpoints are. An interrupt
-#' returns the draws of those that have finished. A worker that dies is an error
+#' keeps the draws of those that have finished. A worker that dies is an error
 #' that names its chains, so give a long run a `checkpoint` too; only the main
-#' process writes to it.
+#' process writes to it. In both cases the other workers are cancelled. Those of
+#' a `cluster` plan first finish their segment, unless the plan has
+#' `interrupts = TRUE`.
 #'
 #' @section Memory:
 #' A regression needs memory in proportion to its rows and its levels, and 8
 #' bytes for each stored number; see `keep_effects` in [gibbs_glmm()]. A model
 #' or a run that cannot fit is refused before sampling, with the size that it
-#' needs. The limit is the machine's memory, or that of the container or job on
-#' Linux. `options(hgibbs.memory_limit = )` sets another, in GB.
+#' needs. The limit is the machine's memory, or less if `ulimit` or a Linux
+#' container or job allows less.
+#' `options(hgibbs.memory_limit = )` sets another, in GB.
 #'
 #' @examples
 #' file <- tempfile(fileext = ".rds")
@@ -55,7 +61,7 @@
 #' longer <- fit_chicks(checkpoint = file, draws = 2000)
 #' unlink(file)
 #'
-#' @examplesIf requireNamespace("future", quietly = TRUE)
+#' @examplesIf hgibbs:::has_future()
 #' \donttest{
 #' future::plan(future::multisession, workers = 2)
 #' identical(as.matrix(fit_chicks(backend = "future")), as.matrix(fit))

@@ -27,7 +27,8 @@ require_memory <- function(bytes, what, remedy) {
 }
 
 memory_gb <- function() {
-  min(physical_memory(), mem.maxVSize() * 2^20, control_group_limits()) / 1e9
+  own <- c(address_space_limit(), mem.maxVSize() * 2^20)
+  min(physical_memory(), own, control_group_limits()) / 1e9
 }
 
 #' The limits in bytes that a container or a scheduler has set, on Linux
@@ -40,14 +41,26 @@ control_group_limits <- function(
   read <- function(paths) {
     unlist(lapply(paths[file.access(paths, 4) == 0], readLines))
   }
-  lines <- grep("^\\d+:(memory)?:", read(own), value = TRUE)
-  steps <- strsplit(sub("^\\d+:(memory)?:", "", lines), "/", fixed = TRUE)
-  groups <- unlist(lapply(steps, Reduce, f = file.path, accumulate = TRUE))
-  limits <- read(c(
-    file.path(root, groups, "memory.max"),
-    file.path(root, "memory", groups, "memory.limit_in_bytes")
-  ))
+  # A line is id:controllers:group, and version 2 lists no controllers.
+  pattern <- "^\\d+:((?:[^:]*,)?memory(?:,[^:]*)?)?:(.*)$"
+  lines <- as.character(read(own))
+  found <- regmatches(lines, regexec(pattern, lines, perl = TRUE))
+  files <- lapply(Filter(length, found), \(x) limit_files(x[2], x[3]))
+  limits <- read(file.path(root, unlist(files)))
   as.double(grep("^\\d+$", limits, value = TRUE))
+}
+
+#' The files that may hold the limits of a group and of those above it
+#' @param controllers,group Strings from a line of /proc/self/cgroup.
+#' @noRd
+limit_files <- function(controllers, group) {
+  steps <- strsplit(group, "/", fixed = TRUE)[[1]]
+  groups <- Reduce(file.path, steps, accumulate = TRUE)
+  if (controllers == "") {
+    return(file.path(groups, "memory.max"))
+  }
+  folders <- outer(unique(c("memory", controllers)), groups, file.path)
+  file.path(folders, "memory.limit_in_bytes")
 }
 
 #' Free the copies of the data that are no longer needed

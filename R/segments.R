@@ -21,24 +21,24 @@ advance_to_goal <- function(record, goal, settings, checkpoint, interrupts) {
   first <- sweeps_done(record)
   last <- settings$warmup + goal * settings$thin
   bar <- progress_bar(last - first, progress_delay(settings))
-  watch <- function(done) {
-    bar(sweeps_done(record) + done - first)
-    is.null(interrupts$first)
-  }
+  watch <- function(done) bar(sweeps_done(record) + done - first)
   on_workers <- settings$backend == "future"
   advance <- if (on_workers) advance_on_workers else advance_here
   sweeps <- if (on_workers || !is.null(checkpoint)) first_segment else Inf
   started <- seconds_now()
   while (sweeps_done(record) < last && is.null(interrupts$first)) {
     begun <- seconds_now()
+    is_first <- sweeps_done(record) == first
     sweeps <- min(sweeps, last - sweeps_done(record))
     run <- describe_run(record, settings, sweeps, stride)
-    segment <- advance(record$model, record$chains, run, watch)
+    segment <- until_interrupt(interrupts, function(keep) {
+      advance(record$model, record$chains, run, watch, keep)
+    })
     if (is.null(segment)) {
       break
     }
     record <- join_segment(record, segment, run)
-    save_checkpoint(checkpoint, record, sweeps_done(record) - sweeps == first)
+    save_checkpoint(checkpoint, record, is_first)
     now <- seconds_now()
     sweeps <- next_segment(sweeps, segment$pace, now - begun, now - started)
   }
@@ -87,11 +87,12 @@ describe_run <- function(record, settings, sweeps, stride) {
 
 #' Run one segment in this process
 #' @inheritParams advance_model
-#' @param watch A function of the sweeps done, which gives `FALSE` to stop.
+#' @param watch A function of the sweeps done.
+#' @param keep A function that is given the segment so far, now and then.
 #' @return A list of `chains`, `columns`, `effects` (one matrix, chain after
 #'   chain) and `pace`, the seconds for a sweep.
 #' @noRd
-advance_here <- function(model, chains, run, watch) {
+advance_here <- function(model, chains, run, watch, keep = identity) {
   timed_from <- NULL
   pace <- 0
   # The first round is one sweep, and comes after all the setting up.
@@ -100,7 +101,12 @@ advance_here <- function(model, chains, run, watch) {
     pace <<- (seconds_now() - timed_from) / max(1, done - 1)
     watch(done)
   }
+  run$keep <- function(results) keep(new_segment(results, pace))
   results <- refuse_on_error(advance_model(model, chains, run))
+  new_segment(results, pace)
+}
+
+new_segment <- function(results, pace) {
   list(
     chains = lapply(results, `[[`, "chain"),
     columns = lapply(results, `[[`, "columns"),

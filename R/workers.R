@@ -2,32 +2,43 @@
 
 check_backend <- function(backend) {
   check_choice(backend, "backend", c("threads", "future"))
-  if (backend == "future" && !requireNamespace("future", quietly = TRUE)) {
-    refuse("`backend = \"future\"` needs the future package; install it.")
+  if (backend == "future" && !has_future()) {
+    refuse(
+      "`backend = \"future\"` needs version 1.49.0 or later of the future ",
+      "package; run install.packages(\"future\")."
+    )
   }
   backend
 }
 
-#' As `advance_here()`; `NULL` if `watch` stops the wait
+# Earlier versions cannot cancel a future.
+has_future <- function() {
+  requireNamespace("future", quietly = TRUE) &&
+    utils::packageVersion("future") >= "1.49.0"
+}
+
+#' As `advance_here()`, but nothing is kept of an unfinished segment
 #'
 #' A worker takes all its chains at once, so that they share the data.
 #' @noRd
-advance_on_workers <- function(model, chains, run, watch) {
+advance_on_workers <- function(model, chains, run, watch, keep) {
   workers <- min(length(chains), future::nbrOfWorkers())
   numbers <- seq_along(chains)
   batches <- unname(split(numbers, sort(numbers %% workers)))
   # That limit is for data that are sent by mistake.
   saved <- options(future.globals.maxSize = Inf)
   on.exit(options(saved))
-  futures <- lapply(batches, function(batch) {
+  futures <- list()
+  # After an interrupt or a failure, nobody waits for the other workers.
+  on.exit(future::cancel(futures), add = TRUE)
+  for (batch in batches) {
     run$chains_before <- batch[1] - 1
-    within_batch(batch, send_batch(lighten(model), chains[batch], run))
-  })
-  segments <- await_batches(futures, batches, watch)
-  if (!is.null(segments)) {
-    watch(run$sweeps)
-    bind_segments(segments)
+    sent <- within_batch(batch, send_batch(lighten(model), chains[batch], run))
+    futures <- c(futures, list(sent))
   }
+  segments <- await_batches(futures, batches)
+  watch(run$sweeps)
+  bind_segments(segments)
 }
 
 # A worker builds the design again from the frame.
@@ -65,11 +76,15 @@ advance_batch <- function(job) {
   saved <- options(job$options)
   on.exit(options(saved))
   job$run$cores <- min(job$run$cores, future::availableCores())
-  advance_here(job$model, job$chains, job$run, function(done) TRUE)
+  # Ctrl-C may reach a worker too, and must not be taken for its death.
+  tryCatch(
+    advance_here(job$model, job$chains, job$run, identity),
+    interrupt = function(condition) list(interrupt = condition)
+  )
 }
 
 # Each worker is asked in turn, so that a failure anywhere is seen at once.
-await_batches <- function(futures, batches, watch) {
+await_batches <- function(futures, batches) {
   segments <- vector("list", length(futures))
   pause <- 0.005
   repeat {
@@ -78,12 +93,12 @@ await_batches <- function(futures, batches, watch) {
         batches[[i]],
         if (future::resolved(futures[[i]])) future::value(futures[[i]])
       ))
+      if (!is.null(segments[[i]]$interrupt)) {
+        raise_interrupt(segments[[i]]$interrupt)
+      }
     }
     if (all(lengths(segments) > 0)) {
       return(segments)
-    }
-    if (!watch(0)) {
-      return(NULL)
     }
     Sys.sleep(pause)
     pause <- min(1.2 * pause, 0.2)

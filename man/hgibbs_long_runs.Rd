@@ -10,11 +10,14 @@ unbroken run from the same seed, on the same kind of processor.
 }
 \section{Interrupts}{
 
-Ctrl-C ends the run and returns a fit of the draws so far, with a warning of
-class \code{hgibbs_interrupt}. \code{\link[=extend_chains]{extend_chains()}} continues it. To make an
-interrupt stop a whole script or loop, catch that warning. If no draw has
-been kept yet, R is interrupted as usual. If a block of your own does not
-return, a second Ctrl-C after two seconds abandons the run.
+Ctrl-C stops the work within about two seconds. In an interactive session, it
+returns a fit of the draws so far, with a warning of class
+\code{hgibbs_interrupt}, and \code{\link[=extend_chains]{extend_chains()}} continues that fit. To make an
+interrupt stop a whole loop, catch the warning. If no draw has been kept yet,
+R is interrupted as usual.
+
+A script that is not interactive saves its checkpoint, if it has one, and
+then stops with a failing exit status.
 }
 
 \section{Checkpoints}{
@@ -44,9 +47,11 @@ This is also how a \code{\link[=gibbs]{gibbs()}} sampler with blocks in R runs i
 Slurm and other schedulers, use a plan from the future.batchtools package.
 
 The run is sent out in a few segments, timed as checkpoints are. An interrupt
-returns the draws of those that have finished. A worker that dies is an error
+keeps the draws of those that have finished. A worker that dies is an error
 that names its chains, so give a long run a \code{checkpoint} too; only the main
-process writes to it.
+process writes to it. In both cases the other workers are cancelled. Those of
+a \code{cluster} plan first finish their segment, unless the plan has
+\code{interrupts = TRUE}.
 }
 
 \section{Memory}{
@@ -54,8 +59,9 @@ process writes to it.
 A regression needs memory in proportion to its rows and its levels, and 8
 bytes for each stored number; see \code{keep_effects} in \code{\link[=gibbs_glmm]{gibbs_glmm()}}. A model
 or a run that cannot fit is refused before sampling, with the size that it
-needs. The limit is the machine's memory, or that of the container or job on
-Linux. \code{options(hgibbs.memory_limit = )} sets another, in GB.
+needs. The limit is the machine's memory, or less if \code{ulimit} or a Linux
+container or job allows less.
+\code{options(hgibbs.memory_limit = )} sets another, in GB.
 }
 
 \examples{
@@ -67,7 +73,7 @@ fit <- fit_chicks(checkpoint = file)
 longer <- fit_chicks(checkpoint = file, draws = 2000)
 unlink(file)
 
-\dontshow{if (requireNamespace("future", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
+\dontshow{if (hgibbs:::has_future()) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 \donttest{
 future::plan(future::multisession, workers = 2)
 identical(as.matrix(fit_chicks(backend = "future")), as.matrix(fit))

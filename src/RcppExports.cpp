@@ -435,6 +435,26 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// symmetric_inverse
+SEXP symmetric_inverse(const Rcpp::NumericMatrix& x);
+RcppExport SEXP _hgibbs_symmetric_inverse(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(symmetric_inverse(x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// symmetric_eigenvalues
+std::vector<double> symmetric_eigenvalues(const Rcpp::NumericMatrix& x);
+RcppExport SEXP _hgibbs_symmetric_eigenvalues(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(symmetric_eigenvalues(x));
+    return rcpp_result_gen;
+END_RCPP
+}
 // measure_known
 std::vector<double> measure_known(const Rcpp::List& known, int levels, int count, int most_lanes);
 RcppExport SEXP _hgibbs_measure_known(SEXP knownSEXP, SEXP levelsSEXP, SEXP countSEXP, SEXP most_lanesSEXP) {
@@ -457,6 +477,15 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type normals(normalsSEXP);
     Rcpp::traits::input_parameter< int >::type most_lanes(most_lanesSEXP);
     rcpp_result_gen = Rcpp::wrap(correlate_levels(known, normals, most_lanes));
+    return rcpp_result_gen;
+END_RCPP
+}
+// address_space_limit
+double address_space_limit();
+RcppExport SEXP _hgibbs_address_space_limit() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(address_space_limit());
     return rcpp_result_gen;
 END_RCPP
 }
@@ -497,12 +526,17 @@ static const R_CallMethodDef CallEntries[] = {
     {"_hgibbs_predict_sums", (DL_FUNC) &_hgibbs_predict_sums, 3},
     {"_hgibbs_summarise_columns", (DL_FUNC) &_hgibbs_summarise_columns, 2},
     {"_hgibbs_pedigree_variances", (DL_FUNC) &_hgibbs_pedigree_variances, 2},
+    {"_hgibbs_symmetric_inverse", (DL_FUNC) &_hgibbs_symmetric_inverse, 1},
+    {"_hgibbs_symmetric_eigenvalues", (DL_FUNC) &_hgibbs_symmetric_eigenvalues, 1},
     {"_hgibbs_measure_known", (DL_FUNC) &_hgibbs_measure_known, 4},
     {"_hgibbs_correlate_levels", (DL_FUNC) &_hgibbs_correlate_levels, 3},
+    {"_hgibbs_address_space_limit", (DL_FUNC) &_hgibbs_address_space_limit, 0},
     {NULL, NULL, 0}
 };
 
+void poll_on_this_thread(DllInfo* /*dll*/);
 RcppExport void R_init_hgibbs(DllInfo *dll) {
     R_registerRoutines(dll, NULL, CallEntries, NULL, NULL);
     R_useDynamicSymbols(dll, FALSE);
+    poll_on_this_thread(dll);
 }

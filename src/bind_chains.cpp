@@ -43,14 +43,6 @@ Rcpp::NumericMatrix allocate(Index rows, Index columns) {
   return matrix;
 }
 
-// Unlike Rcpp's check, this lets R's handlers see the interrupt, and resume.
-void check_interrupt() {
-  Rcpp::unwindProtect([] {
-    R_CheckUserInterrupt();
-    return R_NilValue;
-  });
-}
-
 // The R objects that one chain writes to.
 struct Results {
   Rcpp::NumericMatrix columns;
@@ -115,6 +107,15 @@ Rcpp::List write_result(const Snapshot& snapshot, const Results& output,
                             Named("effects") = effects);
 }
 
+// A chain's moments go on changing in place. Its draws are only added to.
+Rcpp::List with_chains_copied(const Rcpp::List& results) {
+  for (Index c = 0; c < results.size(); ++c) {
+    Rcpp::List result = results[c];
+    result["chain"] = Rcpp::clone(as<Rcpp::List>(result["chain"]));
+  }
+  return results;
+}
+
 void advance_or_explain(const Sampler& sampler, Chain& chain, Index number,
                         std::int64_t sweeps) {
   try {
@@ -168,20 +169,22 @@ Rcpp::List advance_chains(const Sampler& sampler, const Rcpp::List& chains,
     advance(c, sweeps);
     outputs[c].r_seed = global.get(".Random.seed");
   };
+  const auto write_results = [&] {
+    Rcpp::List results(chains.size());
+    for (Index c = 0; c < length(running); ++c) {
+      results[c] = write_result(running[c].snapshot(), outputs[c], effects);
+    }
+    return results;
+  };
+  const Rcpp::Function keep = run["keep"];
   const Rcpp::Function show_progress = run["show_progress"];
-  advance_in_rounds(length(running), as_count(run["sweeps"]),
-                    sampler.calls_r() ? 1 : as<int>(run["cores"]),
-                    sampler.calls_r() ? AdvanceChain(advance_with_r) : advance,
-                    [&](std::int64_t done) {
-                      check_interrupt();
-                      return as<bool>(show_progress(static_cast<double>(done)));
-                    });
-
-  Rcpp::List results(chains.size());
-  for (Index c = 0; c < length(running); ++c) {
-    results[c] = write_result(running[c].snapshot(), outputs[c], effects);
-  }
-  return results;
+  advance_in_rounds(
+      length(running), as_count(run["sweeps"]),
+      sampler.calls_r() ? 1 : as<int>(run["cores"]),
+      sampler.calls_r() ? AdvanceChain(advance_with_r) : advance,
+      {[&] { keep(with_chains_copied(write_results())); },
+       [&](std::int64_t done) { show_progress(static_cast<double>(done)); }});
+  return write_results();
 }
 
 }  // namespace hgibbs

@@ -1,6 +1,7 @@
 // Hierarchical regression as R calls it.
 #include "bind_chains.h"
 #include "bind_model.h"
+#include "chain/interrupt.h"
 #include "chain/threads.h"
 #include "gaussian/related_planner.h"
 #include "glm/pilot.h"
@@ -31,7 +32,7 @@ Rcpp::List glmm_pilot(const Rcpp::List& model, const Rcpp::List& design,
       hgibbs::run_pilot({parsed, hgibbs::simd::widest_kernels(most_lanes)},
                         hgibbs::read_plan(model["plan"]),
                         Rcpp::as<hgibbs::State>(start), [&](double share) {
-                          Rcpp::checkUserInterrupt();
+                          hgibbs::allow_interrupt();
                           show_progress(share);
                         });
   return Rcpp::List::create(Rcpp::Named("linear") = pilot.linear,

@@ -1,6 +1,7 @@
 // Work on model matrices that R would do through several copies of them.
 #include <Rcpp/Lightest>
 
+#include "chain/interrupt.h"
 #include "chain/memory.h"
 #include "linalg/tall.h"
 
@@ -14,7 +15,7 @@ template <class Work>
 void for_each_slice(Index rows, Work work) {
   for (Index first = 0; first < rows; first += hgibbs::kSliceRows) {
     work(first);
-    if ((first / hgibbs::kSliceRows) % 8 == 7) Rcpp::checkUserInterrupt();
+    hgibbs::allow_interrupt();
   }
 }
 

@@ -1,6 +1,8 @@
 // Known covariances among levels, as R calls them. A `known` is the value of
 // known_entries(), in R/related.R.
 #include "bind_model.h"
+#include "chain/interrupt.h"
+#include "linalg/symmetric.h"
 #include "related/known_covariance.h"
 #include "related/pedigree.h"
 
@@ -17,7 +19,20 @@ Rcpp::List pedigree_variances(const Rcpp::IntegerVector& dam,
   if (!loop.empty()) return Rcpp::List::create(Rcpp::Named("loop") = loop);
   return Rcpp::List::create(
       Rcpp::Named("variances") =
-          hgibbs::mendelian_variances(pedigree, Rcpp::checkUserInterrupt));
+          hgibbs::mendelian_variances(pedigree, hgibbs::allow_interrupt));
+}
+
+// NULL unless the matrix is positive definite.
+// [[Rcpp::export(rng = false)]]
+SEXP symmetric_inverse(const Rcpp::NumericMatrix& x) {
+  Rcpp::NumericMatrix inverse = Rcpp::clone(x);
+  if (!hgibbs::invert_symmetric(x.nrow(), inverse.begin())) return R_NilValue;
+  return inverse;
+}
+
+// [[Rcpp::export(rng = false)]]
+std::vector<double> symmetric_eigenvalues(const Rcpp::NumericMatrix& x) {
+  return hgibbs::eigenvalues(x.nrow(), {x.begin(), x.end()});
 }
 
 // The precision's log determinant, the variance among the first `count` levels,
@@ -43,7 +58,7 @@ Rcpp::NumericMatrix correlate_levels(const Rcpp::List& known,
   Rcpp::NumericMatrix draws = Rcpp::clone(normals);
   for (int j = 0; j < draws.ncol(); ++j) {
     covariance.correlate(&draws(0, j));
-    Rcpp::checkUserInterrupt();
+    hgibbs::allow_interrupt();
   }
   return draws;
 }

@@ -9,9 +9,14 @@
 
 namespace hgibbs {
 
-// Called on the caller's thread after each round, when no other thread runs
-// and all chains have the same length. The run ends if it gives false.
-using AfterRound = std::function<bool(std::int64_t sweeps_done)>;
+// Called on the caller's thread after a round, when no other thread runs and
+// all chains have the same length.
+struct AfterRound {
+  // Copies the chains, since an interrupt leaves them in the middle of a sweep.
+  // It is skipped where it would take over a hundredth of the time.
+  std::function<void()> keep;
+  std::function<void(std::int64_t sweeps_done)> report;
+};
 
 using AdvanceChain = std::function<void(Index chain, std::int64_t sweeps)>;
 

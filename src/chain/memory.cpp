@@ -1,11 +1,13 @@
 #include "chain/memory.h"
 
+#include <algorithm>
 #include <memory>
 
 #ifdef _WIN32
 #include <windows.h>
 #else
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 #endif
 
@@ -21,6 +23,19 @@ double physical_bytes() {
   return static_cast<double>(sysconf(_SC_PHYS_PAGES)) *
          static_cast<double>(sysconf(_SC_PAGESIZE));
 #endif
+}
+
+double process_limit_bytes() {
+  double least = HUGE_VAL;
+#ifndef _WIN32
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    rlimit limit{};
+    if (getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+      least = std::min(least, static_cast<double>(limit.rlim_cur));
+    }
+  }
+#endif
+  return least;
 }
 
 void prefer_large_pages([[maybe_unused]] double* values,

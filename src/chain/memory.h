@@ -8,6 +8,9 @@ namespace hgibbs {
 
 double physical_bytes();
 
+// What `ulimit -v` and `ulimit -d` allow this process; infinite if unlimited.
+double process_limit_bytes();
+
 // A hint for a large array that is about to be filled: taking it a small page
 // at a time can cost as much as sampling.
 void prefer_large_pages(double* values, Index count);

@@ -8,12 +8,15 @@
 #include <thread>
 #include <utility>
 
+#include "chain/interrupt.h"
+
 namespace hgibbs {
 namespace {
 
 // Waking a thread takes as long as a small chunk, so it looks for more work for
 // this long before it sleeps.
 constexpr std::chrono::microseconds kPatience{1000};
+constexpr std::chrono::minutes kLongNap{1};
 
 thread_local Crew::Pool* current_pool = nullptr;
 
@@ -41,15 +44,26 @@ class Crew::Pool {
     current_pool = nullptr;
     work();
     current_pool = this;
-    wait_until([this] { return unfinished_ == 0; });
+    await_helpers();
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+    allow_interrupt();
   }
 
  private:
   void help() {
     while (!dismissed_) {
       work();
-      wait_until([this] { return unclaimed_ > 0 || dismissed_; });
+      wait_until([this] { return unclaimed_ > 0 || dismissed_; }, kLongNap);
+    }
+  }
+
+  void await_helpers() {
+    while (!wait_until([this] { return unfinished_ == 0; }, kPollInterval)) {
+      try {
+        allow_interrupt();
+      } catch (...) {
+        continue;  // it is thrown again once the helpers have seen it too
+      }
     }
   }
 
@@ -66,6 +80,7 @@ class Crew::Pool {
   void attempt(Index chunk) {
     if (chunk > first_failed_) return;
     try {
+      allow_interrupt();
       (*job_)(chunk);
     } catch (...) {
       const std::lock_guard<std::mutex> lock(mutex_);
@@ -75,16 +90,17 @@ class Crew::Pool {
     }
   }
 
+  // Gives false if the time runs out first.
   template <class Condition>
-  void wait_until(Condition holds) {
+  bool wait_until(Condition holds, std::chrono::milliseconds most) {
     const auto deadline = std::chrono::steady_clock::now() + kPatience;
     while (!holds()) {
       std::this_thread::yield();
       if (std::chrono::steady_clock::now() < deadline) continue;
       std::unique_lock<std::mutex> lock(mutex_);
-      changed_.wait(lock, holds);
-      return;
+      return changed_.wait_for(lock, most, holds);
     }
+    return true;
   }
 
   void announce() {
@@ -92,6 +108,7 @@ class Crew::Pool {
     changed_.notify_all();
   }
 
+  SharedInterrupt shared_interrupt_;
   Index threads_;
   std::vector<std::thread> helpers_;
   const Job* job_ = nullptr;
@@ -113,7 +130,10 @@ Crew::~Crew() { current_pool = outer_; }
 
 void share_jobs(Index count, const Job& job) {
   if (current_pool != nullptr) return current_pool->run(count, job);
-  for (Index i = 0; i < count; ++i) job(i);
+  for (Index i = 0; i < count; ++i) {
+    allow_interrupt();
+    job(i);
+  }
 }
 
 void run_jobs(Index count, int threads, const Job& job) {

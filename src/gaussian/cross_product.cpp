@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "chain/interrupt.h"
 #include "chain/threads.h"
 #include "linalg/dense.h"
 #include "linalg/tall.h"
@@ -53,9 +54,11 @@ void add_by_level(Index rows, const Factor& factor, const double* weights,
 template <class Partner>
 Effects sum_columns(const Design& design, Partner partner) {
   Effects sums;
+  Pacer pacer;
   for (const Factor& factor : design.factors) {
     Values& sum = sums.emplace_back(factor.size());
     for (Index j = 0; j < factor.width; ++j) {
+      pacer.spend(static_cast<double>(design.rows));
       const double* column = design.column(factor, j);
       add_by_level(design.rows, factor, nullptr, partner(column), column,
                    &sum[j], factor.width);
@@ -112,7 +115,9 @@ void CrossProduct::sum_within_levels(const Design& design, const Factor& target,
     values = dense_product(design.rows, target, weights);
   } else {
     for_each_chunk(source.width, [&](Index c) {
+      Pacer pacer;
       for (Index r = 0; r < target.width; ++r) {
+        pacer.spend(static_cast<double>(design.rows));
         add_by_level(design.rows, target, weights, design.column(target, r),
                      design.column(source, c), &values[c * column_step_ + r],
                      cell_step_);
@@ -131,6 +136,7 @@ void CrossProduct::sum_within_cells(const Design& design, const Factor& target,
   const Codes cell = find_cells(design.rows, target, source, order);
   Values values(cells() * target.width * source.width);
   for (Index i = 0; i < design.rows; ++i) {
+    if (i % kChunkWork == 0) allow_interrupt();
     const Index row = counts ? 0 : order[i];
     double* block = &values[cell[i] * target.width * source.width];
     for (Index c = 0; c < source.width; ++c) {

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <optional>
 
+#include "chain/interrupt.h"
 #include "gaussian/relations.h"
 
 namespace hgibbs {
@@ -97,6 +98,7 @@ class Planner {
     std::optional<Plan> best;
     double best_value = 1;
     for (Index host = 0; host < length(plan); ++host) {
+      allow_interrupt();
       for (Index guest = 0; guest < length(plan); ++guest) {
         if (host == guest) continue;
         const Plan merged = merge(plan, host, guest);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "linalg/pencil.h"
+#include "linalg/symmetric.h"
 #include "linalg/tall.h"
 
 namespace hgibbs {

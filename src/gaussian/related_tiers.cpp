@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "chain/interrupt.h"
+
 namespace hgibbs {
 namespace {
 
@@ -47,7 +49,9 @@ double RelatedTiers::eliminate(const Roots& roots, double* update) {
   factor_.values() = system_.prior;
   for (const auto& coupling : system_.couplings) add_coupling(coupling, roots);
   const double log_det = factor_.factorise() - system_.prior_log_det;
+  Pacer pacer;
   for (Index at = 0; at < length(panels_); at += kPanel * system_.size()) {
+    pacer.spend(static_cast<double>(system_.pattern->entries()));
     to_places<kPanel>(roots, &panels_[at], &solved_[at]);
     factor_.solve_lower_panel(&solved_[at]);
   }
@@ -112,7 +116,9 @@ void RelatedTiers::to_places(const Roots& roots, const double* linear,
 // Minus the cross-product of the solved panels: its upper triangle, by row.
 void RelatedTiers::write_update(double* update) const {
   const Index order = system_.border_size + 1;
+  Pacer pacer;
   for (Index r = 0; r < order; r += kPanel) {
+    pacer.spend(static_cast<double>(system_.size() * (order - r)));
     for (Index c = r; c < order; c += kPanel) {
       const double* left = &solved_[system_.panel_position(0, r)];
       const double* right = &solved_[system_.panel_position(0, c)];

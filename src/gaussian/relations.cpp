@@ -3,6 +3,8 @@
 #include <cmath>
 #include <unordered_set>
 
+#include "chain/interrupt.h"
+
 namespace hgibbs {
 namespace {
 
@@ -44,6 +46,7 @@ Relations::Relations(const Design& design)
   const Effects squares = squares_by_level(design);
   for (Index f = 1; f < factor_count_; ++f) {
     for (Index k = 0; k < f; ++k) {
+      allow_interrupt();
       const Factor& left = design.factors[f];
       const Factor& right = design.factors[k];
       const Index here = f * factor_count_ + k;
@@ -80,6 +83,7 @@ double Relations::dependence(Index f, Index k) const {
   }
   double norm = 0;
   for (int i = 0; i < kIterations; ++i) {
+    allow_interrupt();
     x = shrunk_means(f, k, shrunk_means(k, f, x));
     counts(parent, f).multiply(x, parent_sum);
     norm = 0;

@@ -3,9 +3,16 @@
 #include <algorithm>
 #include <utility>
 
+#include "chain/interrupt.h"
 #include "linalg/dense.h"
 
 namespace hgibbs {
+namespace {
+
+constexpr double kLongFactorisation = 1e6;  // in nanoseconds
+constexpr Index kPollColumns = 256;
+
+}  // namespace
 
 SparsePattern::SparsePattern(const SymmetricShape& shape, SparseOrder order)
     : order_(std::move(order)) {
@@ -17,8 +24,10 @@ SparsePattern::SparsePattern(const SymmetricShape& shape, SparseOrder order)
   }
   rows_ = head_rows(shape, order_);
   updates_ = Lists<Stretch>::of(size(), [&](auto add) {
+    Pacer pacer;
     for (Index j = 0; j < order_.head; ++j) {
       const std::int32_t end = rows_.starts[j + 1];
+      pacer.spend(end - rows_.starts[j]);
       for (std::int32_t at = rows_.starts[j] + 1; at < end; ++at) {
         add(rows_.items[at], Stretch{at, end});
       }
@@ -57,7 +66,9 @@ double SparseCholesky::factorise() {
   const auto& [starts, rows] = pattern_.rows_;
   double* values = values_.data();
   double* column = column_.data();
+  const bool is_long = pattern_.order_.cost > kLongFactorisation;
   for (Index j = 0; j < head; ++j) {
+    if (is_long && j % kPollColumns == 0) allow_interrupt();
     subtract_updates(j, column);
     const double pivot = values[starts[j]] + column[j];
     const double inverse = inverse_diagonal_[j] = 1 / std::sqrt(pivot);
@@ -66,6 +77,7 @@ double SparseCholesky::factorise() {
     }
   }
   for (Index j = head; j < pattern_.size(); ++j) {
+    if (is_long) allow_interrupt();
     subtract_updates(j, values + pattern_.tail_origin(j));
   }
   Eigen::Map<Matrix> tail(values + length(rows), pattern_.tail(),

@@ -4,8 +4,11 @@
 
 #include <Eigen/OrderingMethods>
 #include <algorithm>
+#include <memory>
 #include <numeric>
 #include <tuple>
+
+#include "chain/interrupt.h"
 
 namespace hgibbs {
 namespace {
@@ -14,6 +17,7 @@ using Places = std::vector<std::int32_t>;
 
 constexpr std::int32_t kNone = -1;
 constexpr double kMostEntries = 2e8;
+constexpr Index kManyEntries = 50000;
 
 // Rough costs, in nanoseconds.
 constexpr double kPerColumn = 8;
@@ -46,6 +50,13 @@ Places minimum_degree(const SymmetricShape& shape) {
   return inverse({first, first + shape.size});
 }
 
+Places find_places(const SymmetricShape& shape) {
+  const auto places = std::make_shared<Places>();
+  run_abandonable(length(shape.rows) > kManyEntries,
+                  [shape, places] { *places = minimum_degree(shape); });
+  return std::move(*places);
+}
+
 // The entries of a factor, found row by row along the elimination tree (Liu,
 // 1990).
 class Fill {
@@ -67,6 +78,7 @@ class Fill {
     Places seen_in(columns, kNone);
     double count = 0;
     for (std::int32_t i = 0; i < length(earlier_.starts) - 1; ++i) {
+      if (i % 64 == 63) allow_interrupt();
       if (i < columns) visit(i, seen_in[i] = i);
       for (const auto* first = earlier_.begin(i); first != earlier_.end(i);
            ++first) {
@@ -115,7 +127,7 @@ Places longest_last(std::vector<Column>& columns) {
 }  // namespace
 
 SparseOrder::SparseOrder(const SymmetricShape& shape)
-    : place(minimum_degree(shape)) {
+    : place(find_places(shape)) {
   std::vector<Column> columns(shape.size);
   const auto count = [&](std::int32_t i, Index j) {
     if (++columns[j].entries == 2) columns[j].parent = i;

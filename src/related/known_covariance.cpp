@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "chain/interrupt.h"
+
 namespace hgibbs {
 namespace {
 
@@ -41,6 +43,7 @@ double KnownCovariance::variance_among(Index count) const {
   Values contrast(pattern_.size());
   double total = 0;
   for (Index s = 0; s < samples; ++s) {
+    allow_interrupt();
     std::fill(contrast.begin(), contrast.end(), 0);
     for (Index i = 0; i < count; ++i) {
       contrast[pattern_.place(i)] = -1 / real(count);

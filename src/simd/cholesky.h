@@ -10,6 +10,7 @@ namespace {
 constexpr Index kTileVectors = 3;
 constexpr Index kTileColumns = 4;
 constexpr Index kPanelColumns = 48;
+constexpr Index kManyColumns = 500;
 
 // A square matrix, by column, and the finished columns that update the others.
 struct Sweep {
@@ -70,6 +71,7 @@ inline void update_columns(const Sweep by, Index first, Index end) {
     update_rows<1>(by, row, kLanes, first, end);
   }
   for (; row < by.order; row += kTileVectors * kLanes) {
+    if (end - first > kManyColumns) allow_interrupt();
     update_rows<kTileVectors>(by, row, kLanes, first, end);
   }
 }

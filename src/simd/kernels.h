@@ -6,6 +6,7 @@
 
 #include <cstdint>
 
+#include "chain/interrupt.h"
 #include "core.h"
 #include "family/family.h"
 

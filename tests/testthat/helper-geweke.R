@@ -235,6 +235,7 @@ sweep_chain <- function(model, design, chain, sweeps, warmup = 0) {
     effect_stride = 1,
     effect_draws = 1,
     cores = 1,
+    keep = identity,
     show_progress = identity
   )
   glmm_advance(model, design, list(chain), run, most_lanes())[[1]]

@@ -61,10 +61,12 @@ expect_same_run <- function(a, b) {
 }
 
 # A new R process that has these helpers.
-helped_session <- function(env = parent.frame()) {
+helped_session <- function(interactive = FALSE, env = parent.frame()) {
   testthat::skip_if_not_installed("callr")
   testthat::skip_on_os("windows")
-  session <- callr::r_session$new()
+  options <- callr::r_session_options()
+  options$cmdargs <- c(if (interactive) "--interactive", options$cmdargs)
+  session <- callr::r_session$new(options, wait_timeout = 30000)
   withr::defer(session$kill(), env)
   session$run(
     function(files) {

@@ -44,5 +44,18 @@ test_that("the limits of a job and of the groups above it are read", {
   limits <- function(own) control_group_limits(put("own", own), root)
   expect_equal(limits("0::/job/step"), 2000)
   expect_equal(limits(c("5:cpu:/job", "4:memory:/old")), 3000)
+  expect_equal(limits("4:cpu,memory:/old"), 3000)
+  put("cpu,memory,pids/a:b/memory.limit_in_bytes", "4000")
+  expect_equal(limits("4:cpu,memory,pids:/a:b/step"), 4000)
+  expect_length(limits(c("4:name=memory:/old", "3:cpu:/job")), 0)
   expect_length(control_group_limits(file.path(root, "none"), root), 0)
+})
+
+test_that("a limit from ulimit is read", {
+  skip_if_not(Sys.info()[["sysname"]] == "Linux")
+  withr::local_envvar(R_LIBS = paste(.libPaths(), collapse = ":"))
+  rscript <- shQuote(file.path(R.home("bin"), "Rscript"))
+  code <- shQuote("cat(hgibbs:::memory_gb())")
+  shown <- system(paste("ulimit -v 3000000;", rscript, "-e", code), TRUE)
+  expect_equal(as.double(shown), min(memory_gb(), 3.072), tolerance = 1e-6)
 })

@@ -1,4 +1,4 @@
-skip_if_not_installed("future")
+skip_if_not_installed("future", "1.49.0")
 skip_on_os("windows")
 
 workers <- parallel::makeCluster(2)
@@ -70,3 +70,53 @@ future::plan(previous)
 for (i in 1:2) {
   try(parallel::stopCluster(workers[i]), silent = TRUE)
 }
+
+test_that("an interrupt or a dead worker cancels the other workers", {
+  # The first chain signals, once the second has shown that it is stuck.
+  stuck_run <- function(signal, beat) {
+    main <- Sys.getpid()
+    act <- function(x) {
+      while (x == 2) {
+        cat(".", file = beat, append = TRUE)
+        Sys.sleep(0.05)
+      }
+      while (!file.exists(beat)) Sys.sleep(0.05)
+      tools::pskill(if (signal == tools::SIGINT) main else Sys.getpid(), signal)
+      Sys.sleep(60)
+    }
+    future::plan(future::multisession, workers = 2)
+    ended <- tryCatch(
+      gibbs(
+        x ~ custom(act(x)),
+        init = function(chain) list(x = chain),
+        check = FALSE,
+        chains = 2,
+        backend = "future"
+      ),
+      hgibbs_error = conditionMessage,
+      interrupt = function(e) "interrupted"
+    )
+    Sys.sleep(0.5)
+    before <- file.size(beat)
+    Sys.sleep(0.5)
+    grown <- file.size(beat) - before
+    # The plan is still fit for use.
+    later <- regression_run(backend = "future")
+    future::plan(future::sequential)
+    list(ended = ended, grown = grown, later = later)
+  }
+  environment(stuck_run) <- globalenv()
+  for (signal in c(tools::SIGINT, tools::SIGKILL)) {
+    session <- helped_session()
+    result <- session$run(
+      function(run, ...) run(...),
+      list(stuck_run, signal, withr::local_tempfile())
+    )
+    expect_match(
+      result$ended,
+      if (signal == tools::SIGINT) "^interrupted$" else "chain 1 died"
+    )
+    expect_equal(result$grown, 0)
+    expect_same_run(result$later, regression_run())
+  }
+})
