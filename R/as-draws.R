@@ -55,12 +55,6 @@
 #' posterior::as_draws_df(fit, variable = "^b_", regex = TRUE)
 #' posterior::ess_bulk(fit, variable = "sigma")
 #' @name hgibbs_draws
-#' @rawNamespace S3method(posterior::as_draws, hgibbs_fit, to_draws_array)
-#' S3method(posterior::as_draws_array, hgibbs_fit, to_draws_array)
-#' S3method(posterior::as_draws_df, hgibbs_fit, to_draws_df)
-#' S3method(posterior::as_draws_list, hgibbs_fit, to_draws_list)
-#' S3method(posterior::as_draws_matrix, hgibbs_fit, to_draws_matrix)
-#' S3method(posterior::as_draws_rvars, hgibbs_fit, to_draws_rvars)
 NULL
 
 # nolint start: object_name_linter.
@@ -221,26 +215,4 @@ matching_names <- function(patterns, names) {
     }
     names[found]
   }))
-}
-
-to_draws_array <- function(x, ...) {
-  draws <- numbered_draws(x, chosen_variables(x, ...))
-  names <- colnames(draws)
-  dim(draws) <- c(nrow(draws) / length(x), length(x), length(names))
-  dimnames(draws) <- list(NULL, NULL, names)
-  posterior::as_draws_array(draws)
-}
-
-to_draws_df <- function(x, ...) posterior::as_draws_df(to_draws_array(x, ...))
-
-to_draws_list <- function(x, ...) {
-  posterior::as_draws_list(to_draws_array(x, ...))
-}
-
-to_draws_matrix <- function(x, ...) {
-  posterior::as_draws_matrix(to_draws_array(x, ...))
-}
-
-to_draws_rvars <- function(x, ...) {
-  posterior::as_draws_rvars(to_draws_array(x, ...))
 }

@@ -1,122 +1,119 @@
-# Methods for the loo package; see ?hgibbs_ecosystem.
+# Methods for the loo package; see ?hgibbs_ecosystem. Its default methods would
+# take a fit's chains for a list of models.
 
-#' @rawNamespace S3method(loo::loo, hgibbs_glmm, leave_one_out)
-#' S3method(loo::waic, hgibbs_glmm, widely_applicable)
+#' @rawNamespace S3method(loo::loo, hgibbs_fit, loo_of_fits)
+#' S3method(loo::waic, hgibbs_fit, waic_of_fits)
+#' S3method(loo::loo_compare, hgibbs_fit, compare_fits)
+#' S3method(loo::loo_model_weights, hgibbs_fit, weigh_fits)
+#' S3method(loo::kfold, hgibbs_fit, refuse_refitting)
+#' S3method(loo::loo_moment_match, hgibbs_fit, refuse_refitting)
+#' S3method(loo::loo_subsample, hgibbs_fit, refuse_subsample)
 NULL
 
-leave_one_out <- function(
+loo_of_fits <- function(x, ..., compare = TRUE, model_names = NULL) {
+  given <- loo_arguments(substitute(list(x, ...)), model_names, x, ...)
+  one_or_compared(criteria_of(given, leave_one_out), compare)
+}
+
+waic_of_fits <- function(x, ..., compare = TRUE, model_names = NULL) {
+  given <- loo_arguments(substitute(list(x, ...)), model_names, x, ...)
+  one_or_compared(criteria_of(given, widely_applicable), compare)
+}
+
+compare_fits <- function(
   x,
   ...,
-  r_eff = NULL,
-  cores = getOption("mc.cores", 2L)
+  criterion = c("loo", "waic"),
+  model_names = NULL
 ) {
-  prediction <- log_densities(x, cores)
-  found <- left_out(prediction, length(x), check_efficiency(r_eff, nobs(x)))
-  if (...length() > 0) {
-    bytes <- 64 * nrow(prediction$columns) * nobs(x) # it makes many copies
-    require_memory(bytes, "The loo package's method", "Give only `r_eff`")
-    draws <- unname(prediction_draws(prediction))
-    return(loo::loo(draws, ..., r_eff = found$r_eff, cores = cores))
+  criterion <- check_option(criterion, "criterion")
+  given <- loo_arguments(substitute(list(x, ...)), model_names, x, ...)
+  require_several(given$fits)
+  estimate <- if (criterion == "loo") leave_one_out else widely_applicable
+  loo::loo_compare(criteria_of(given, estimate))
+}
+
+weigh_fits <- function(x, ..., model_names = NULL) {
+  given <- loo_arguments(substitute(list(x, ...)), model_names, x, ...)
+  require_several(given$fits)
+  weigh <- loo::loo_model_weights.default
+  options <- share_arguments(given$options, weigh)
+  if (!is.null(options$own$r_eff_list)) {
+    refuse("Leave out `r_eff_list`: it is estimated from each fit's chains.")
   }
-  pointwise <- cbind(
-    elpd_loo = found$elpd,
-    mcse_elpd_loo = found$mcse,
-    p_loo = found$lpd - found$elpd,
-    looic = -2 * found$elpd,
-    influence_pareto_k = found$pareto_k
-  )
-  warn_of_rows(
-    found$pareto_k > min(1 - 1 / log10(nrow(prediction$columns)), 0.7),
-    "The Pareto k is too high to trust the estimate in ",
-    "; see loo::pareto_k_table()."
-  )
-  new_criterion(
-    pointwise,
-    c("elpd_loo", "p_loo", "looic"),
-    prediction,
-    c("psis_loo", "importance_sampling_loo"),
-    diagnostics = found[c("pareto_k", "n_eff", "r_eff")],
-    psis_object = NULL
+  given$options <- options$rest
+  criteria <- criteria_of(given, leave_one_out)
+  # Unlike loo_compare(), the default method does not check this.
+  if (length(unique(lapply(criteria, attr, "yhash"))) > 1) {
+    refuse("To be weighed, models must be fitted to the same responses.")
+  }
+  call_with(weigh, c(list(criteria), options$own))
+}
+
+refuse_refitting <- function(x, ...) {
+  refuse(
+    "hgibbs does not refit or adjust a model to leave rows out. Use loo(); or ",
+    "fit without the rows, and give them to log_lik() as `newdata`."
   )
 }
 
-widely_applicable <- function(x, ..., cores = getOption("mc.cores", 2L)) {
-  refuse_dots(...)
-  prediction <- log_densities(x, cores)
-  found <- left_out(prediction, length(x), NULL)
-  elpd <- found$lpd - found$variance
-  pointwise <- cbind(
-    elpd_waic = elpd,
-    p_waic = found$variance,
-    waic = -2 * elpd
-  )
-  warn_of_rows(found$variance > 0.4, "p_waic is above 0.4 in ", "; use loo().")
-  new_criterion(pointwise, colnames(pointwise), prediction, "waic")
+refuse_subsample <- function(x, ...) {
+  refuse("Use loo(), which takes every row without holding draws x rows.")
 }
 
-log_densities <- function(fit, cores) {
-  if (glmm_model(fit)$prior_only) {
+#' `fits_and_options()`, less the options that ask for nothing
+#' @noRd
+loo_arguments <- function(.code, .names, ...) {
+  # With or without `pointwise`, rows are taken a few at a time.
+  checked <- setdiff(names(foreign_arguments), "pointwise")
+  for (i in which(...names() %in% checked)) {
+    require_idle(...names()[i], ...elt(i))
+  }
+  given <- fits_and_options(.code, .names, ...)
+  own <- !names(given$options) %in% names(foreign_arguments)
+  list(fits = given$fits, options = for_fitted_rows(given$options[own]))
+}
+
+#' Options without those that choose rows and effects, which must be `NULL`
+#'
+#' Importance weights undo a row's own part in the posterior, so they are right
+#' only for the likelihood that was fitted.
+#' @noRd
+for_fitted_rows <- function(options) {
+  choosing <- names(options) %in% c("newdata", "re_formula", "re.form")
+  given <- names(Filter(Negate(is.null), options[choosing]))
+  if (length(given) > 0) {
     refuse(
-      "The fit ignored the data (`prior_only`), so no row can be left out."
+      enumerate(given),
+      " is not supported: a row is left out of the fitted data, with all its ",
+      "group effects. To score other data, use elpd(log_lik(fit, newdata))."
     )
   }
-  new_prediction(fit, type = "log_lik", cores = cores)
+  options[!choosing]
 }
 
-#' `r_eff` for each row; `NaN` where it is to be estimated
+#' A criterion for each fit, marked so that loo_compare() can name and check it
+#' @param given A list from `loo_arguments()`.
+#' @param estimate `leave_one_out` or `widely_applicable`.
 #' @noRd
-check_efficiency <- function(r_eff, rows) {
-  if (is.null(r_eff)) {
-    return(rep(NaN, rows))
-  }
-  if (identical(r_eff, NA)) {
-    r_eff <- 1 # as in loo
-  }
-  positive <- is.numeric(r_eff) && all(is.finite(r_eff) & r_eff > 0)
-  if (!positive || !length(r_eff) %in% c(1, rows)) {
-    refuse("`r_eff` must be a number above zero, or one for each row.")
-  }
-  rep_len(r_eff, rows)
-}
-
-#' A list of the statistics of src/predict/leave_out.h
-#' @param r_eff A value of `check_efficiency()`; or `NULL` for the first two.
-#' @noRd
-left_out <- function(prediction, chains, r_eff) {
-  names <- c("lpd", "variance")
-  if (!is.null(r_eff)) {
-    names <- c(names, "r_eff", "elpd", "mcse", "pareto_k", "n_eff")
-  }
-  found <- prediction_statistics(prediction, length(names), \(spec, own) {
-    predict_left_out(spec, chains, as.double(r_eff[own]))
+criteria_of <- function(given, estimate) {
+  criteria <- lapply(seq_along(given$fits), function(i) {
+    fit <- given$fits[[i]]
+    observed <- observed_data(glmm_model(fit))
+    structure(
+      call_with(estimate, c(list(fit), given$options)),
+      model_name = names(given$fits)[i],
+      yhash = fingerprint(observed[c("y", "counts", "discrete")])
+    )
   })
-  frame <- prediction$rows$frame
-  refuse_rows(is.na(found[, 1]), frame, 1, "has no finite log density")
-  lapply(stats::setNames(seq_along(names), names), function(j) found[, j])
+  stats::setNames(criteria, names(given$fits))
 }
 
-warn_of_rows <- function(flagged, before, after) {
-  if (any(flagged, na.rm = TRUE)) {
-    warn(before, count_of(sum(flagged, na.rm = TRUE), "row"), after)
+one_or_compared <- function(criteria, compare) {
+  check_flag(compare, "compare")
+  if (length(criteria) == 1) {
+    return(criteria[[1]])
   }
-}
-
-#' An object of the loo package
-#' @param summed A character vector: the columns of `pointwise` to add up.
-#' @param ... Its other elements.
-#' @noRd
-new_criterion <- function(pointwise, summed, prediction, class, ...) {
-  rows <- pointwise[, summed, drop = FALSE]
-  estimates <- cbind(
-    Estimate = colSums(rows),
-    SE = sqrt(nrow(rows)) * apply(rows, 2, stats::sd)
-  )
-  structure(
-    c(
-      list(estimates = estimates, pointwise = pointwise, ...),
-      stats::setNames(as.list(estimates), c(summed, paste0("se_", summed)))
-    ),
-    dims = c(nrow(prediction$columns), nrow(rows)),
-    class = c(class, "loo")
-  )
+  diffs <- if (compare) list(diffs = loo::loo_compare(criteria))
+  c(list(loos = criteria), diffs)
 }

@@ -13,23 +13,15 @@
 #' S3method(rstantools::prior_summary, hgibbs_fit, summarise_priors)
 NULL
 
-#' The method that gives the draws of a type of prediction
-#' @noRd
-drawing_method <- function(type) {
-  function(object, ...) {
-    with_prediction(object, type, prediction_request(...), prediction_draws)
-  }
-}
+draw_responses <- function(object, ...) row_draws(object, "prediction", ...)
 
-draw_responses <- drawing_method("prediction")
+draw_expectations <- function(object, ...) row_draws(object, "response", ...)
 
-draw_expectations <- drawing_method("response")
-
-draw_log_densities <- drawing_method("log_lik")
+draw_log_densities <- function(object, ...) row_draws(object, "log_lik", ...)
 
 draw_predictors <- function(object, transform = FALSE, ...) {
   type <- if (check_flag(transform, "transform")) "inverse_link" else "link"
-  drawing_method(type)(object, ...)
+  row_draws(object, type, ...)
 }
 
 draw_errors <- function(

@@ -20,8 +20,15 @@ prediction_request <- function(
   cores = NULL
 ) {
   # nolint end
-  if (!all_idle(...)) {
-    refuse_dots(...)
+  for (i in seq_len(...length())) {
+    name <- ...names()[i] %||% ""
+    if (!nzchar(name)) {
+      refuse_dots(NULL)
+    }
+    if (!name %in% names(foreign_arguments)) {
+      refuse_argument(name, prediction_request)
+    }
+    require_idle(name, ...elt(i))
   }
   if (!identical(sample_new_levels, "gaussian")) {
     refuse(
@@ -50,12 +57,15 @@ foreign_arguments <- local({
   argument <- function(advice, ...) list(advice = advice, idle = list(...))
   offset <- "give the offset's variables in `newdata`"
   own <- "a family's own parameters are columns of the fit"
-  refit <- "rows with a high Pareto k are not refitted or adjusted"
+  refit <- paste(
+    "rows with a high Pareto k are not refitted or adjusted. Fit without them,",
+    "and give them to log_lik() as `newdata`"
+  )
   transform <- "apply the function to the result"
   list(
     dpar = argument(own, NULL, FALSE),
     fun = argument(transform, NULL),
-    group = argument("only single rows can be left out", NULL),
+    group = argument("results are for single rows", NULL),
     incl_thres = argument("subtract it from the thresholds", NULL, FALSE),
     k_threshold = argument(refit, NULL),
     moment_match = argument(refit, FALSE),
@@ -70,21 +80,31 @@ foreign_arguments <- local({
   )
 })
 
-#' Whether `...` holds only idle values of `foreign_arguments`; refuses any
-#' other value of these
+#' Refuse any but an idle value of one of `foreign_arguments`
 #' @noRd
-all_idle <- function(...) {
-  foreign <- which(...names() %in% names(foreign_arguments))
-  for (i in foreign) {
-    name <- ...names()[i]
-    argument <- foreign_arguments[[name]]
-    # A column's bare name, as in `group = site`, has no value here.
-    value <- tryCatch(...elt(i), error = identity)
-    if (!any(vapply(argument$idle, identical, NA, value))) {
-      refuse("`", name, "` is not supported: ", argument$advice, ".")
-    }
+require_idle <- function(name, value) {
+  argument <- foreign_arguments[[name]]
+  # A column's bare name, as in `group = site`, has no value here.
+  value <- tryCatch(value, error = identity)
+  if (!any(vapply(argument$idle, identical, NA, value))) {
+    refuse("`", name, "` is not supported: ", argument$advice, ".")
   }
-  length(foreign) == ...length()
+}
+
+#' Share out a list of arguments
+#' @param f A function.
+#' @return A list of those that `f` names, as `own`, and the `rest`.
+#' @noRd
+share_arguments <- function(arguments, f) {
+  own <- seq_along(arguments) %in%
+    which(names(arguments) %in% names(formals(f)))
+  list(own = arguments[own], rest = arguments[!own])
+}
+
+#' `do.call()`, without writing large values into the call that an error shows
+#' @noRd
+call_with <- function(f, arguments) {
+  do.call(function(...) f(...), arguments, quote = TRUE)
 }
 
 #' The value of an argument that has several names; `NULL` if none is given
@@ -121,8 +141,8 @@ with_prediction <- function(fit, type, request, use) {
 #' The draws of a prediction
 #' @param ... Arguments of `prediction_request()`.
 #' @noRd
-row_draws <- function(fit, type, ...) {
-  with_prediction(fit, type, prediction_request(...), prediction_draws)
+row_draws <- function(.fit, .type, ...) { # dots keep a user's `type` in `...`
+  with_prediction(.fit, .type, prediction_request(...), prediction_draws)
 }
 
 choose_draws <- function(count, ndraws, draw_ids) {
@@ -138,7 +158,8 @@ choose_draws <- function(count, ndraws, draw_ids) {
 
 check_draw_numbers <- function(x, name, count) {
   if (!is.numeric(x) || length(x) == 0 || !all(x %in% seq_len(count))) {
-    refuse("`", name, "` must be whole numbers from 1 to ", count_of(count), ".")
+    last <- count_of(count)
+    refuse("`", name, "` must be whole numbers from 1 to ", last, ".")
   }
   x
 }

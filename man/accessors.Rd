@@ -5,6 +5,8 @@
 \alias{vcov.hgibbs_glmm}
 \alias{sigma.hgibbs_glmm}
 \alias{nobs.hgibbs_glmm}
+\alias{weights.hgibbs_glmm}
+\alias{na.action.hgibbs_glmm}
 \alias{formula.hgibbs_glmm}
 \alias{family.hgibbs_glmm}
 \alias{model.frame.hgibbs_glmm}
@@ -12,39 +14,64 @@
 \alias{model.matrix.hgibbs_glmm}
 \title{Parts of a fitted regression}
 \usage{
-\method{vcov}{hgibbs_glmm}(object, ...)
+\method{vcov}{hgibbs_glmm}(object, correlation = FALSE, pars = NULL, ...)
 
 \method{sigma}{hgibbs_glmm}(object, ...)
 
 \method{nobs}{hgibbs_glmm}(object, ...)
 
-\method{formula}{hgibbs_glmm}(x, ...)
+\method{weights}{hgibbs_glmm}(object, type = "prior", ...)
+
+\method{na.action}{hgibbs_glmm}(object, ...)
+
+\method{formula}{hgibbs_glmm}(x, fixed.only = FALSE, random.only = FALSE, ...)
 
 \method{family}{hgibbs_glmm}(object, ...)
 
-\method{model.frame}{hgibbs_glmm}(formula, ...)
+\method{model.frame}{hgibbs_glmm}(formula, fixed.only = FALSE, data = NULL, ...)
 
-\method{terms}{hgibbs_glmm}(x, ...)
+\method{terms}{hgibbs_glmm}(x, fixed.only = TRUE, random.only = FALSE, ...)
 
-\method{model.matrix}{hgibbs_glmm}(object, ...)
+\method{model.matrix}{hgibbs_glmm}(object, data = NULL, type = "fixed", ...)
 }
 \arguments{
 \item{object, x, formula}{A fit from \code{\link[=gibbs_glmm]{gibbs_glmm()}}.}
 
+\item{correlation}{\code{TRUE} or \code{FALSE}: give correlations?}
+
+\item{pars}{\code{NULL} for all, or a character vector of coefficients' names.}
+
 \item{...}{Ignored, because other packages pass their own arguments to these
 generics.}
+
+\item{type}{For \code{weights()}, the string \code{"prior"}; for \code{model.matrix()},
+\code{"fixed"}.}
+
+\item{fixed.only}{\code{TRUE} or \code{FALSE}: leave out the group terms? \code{terms()}
+always does.}
+
+\item{random.only}{Must be \code{FALSE}.}
+
+\item{data}{\code{NULL} for the fitted rows. \code{model.matrix()} also takes a data
+frame, and gives its complete rows.}
 }
 \value{
 \itemize{
 \item \code{vcov()}: the posterior covariance matrix of the coefficients.
 \item \code{sigma()}: the posterior mean of \code{sigma}; 1 if the model has none.
 \item \code{nobs()}: the number of rows that were fitted.
+\item \code{weights()}: each row's weight, times its trials in a \code{cbind()} response;
+ones if there are neither, as in lme4.
+\item \code{na.action()}: the rows that were dropped for missing values, or \code{NULL}.
 \item \code{formula()}: the formula, with any \code{.} spelled out.
 \item \code{family()}: a list of class \code{family}, with the \code{family} and \code{link}.
 \item \code{model.frame()}: a data frame of the rows and variables that were fitted.
 \item \code{terms()}: the terms of the response and the coefficients, without groups.
 \item \code{model.matrix()}: the coefficients' columns, for the rows that were fitted.
 }
+
+\code{deviance()} is refused, since it belongs to a single estimate; see
+\link{hgibbs_ecosystem} for \code{log_lik()} and \code{loo()}.
 }
 \description{
 Parts of a fitted regression
@@ -53,6 +80,8 @@ Parts of a fitted regression
 fit <- gibbs_glmm(weight ~ Time + (1 | Chick), ChickWeight, seed = 1)
 vcov(fit)
 c(sigma(fit), nobs(fit))
+head(weights(fit))
+na.action(fit)
 formula(fit)
 family(fit)
 head(model.frame(fit))

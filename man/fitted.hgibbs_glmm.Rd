@@ -29,7 +29,7 @@ taken as a proportion, and an ordinal one as its category's number.
 }
 \details{
 With \code{na.action = na.exclude}, both give \code{NA} for the rows that were dropped
-for missing values, so that they line up with the data.
+for missing values or zero weights, so that they line up with the data.
 }
 \examples{
 fit <- gibbs_glmm(weight ~ Time + (Time | Chick), ChickWeight, seed = 1)

@@ -44,7 +44,9 @@ in \code{condval} and its sd in \code{condsd}.
 \description{
 \code{fixef()} gives the coefficients, \code{ranef()} each group's deviations from
 them, and \code{coef()} their sums. All keep the original labels of columns and
-levels, and all the terms of one grouping factor share one table.
+levels, and all the terms of one grouping factor share one table. \code{coef()}
+adds a group effect to the coefficient whose column has the same values, so
+that \code{b:a} in a group term is added to \code{a:b}.
 }
 \examples{
 fit <- gibbs_glmm(weight ~ Time + (Time | Chick), ChickWeight, seed = 1)

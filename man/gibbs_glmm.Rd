@@ -126,6 +126,10 @@ variables and those in \code{weights}, \code{offset} and \code{se}. A column tha
 with others is dropped, with a message. The limits are 1,000 coefficients, 50
 grouping factors and 50 columns for each of those; for memory, see
 \link{hgibbs_long_runs}.
+
+Calls that have a special meaning in another package, such as \code{s(x)},
+\code{frailty(id)} or \code{ar1(0 + t | g)}, are refused. \code{weights}, \code{offset} and \code{se}
+each take a value for every row, or one number for all rows.
 }
 
 \section{Columns}{

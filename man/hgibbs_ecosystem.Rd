@@ -5,14 +5,16 @@
 \title{A regression in other packages}
 \description{
 These packages' functions accept a fit from \code{\link[=gibbs_glmm]{gibbs_glmm()}}. None is needed to
-install hgibbs.
+install hgibbs. An argument from brms or rstanarm that is not described here,
+such as \code{dpar}, is an error if it asks for anything.
 }
 \details{
 \tabular{ll}{
    package \tab functions \cr
    posterior \tab see \link{hgibbs_draws} \cr
    rstantools \tab \code{posterior_predict()}, \code{log_lik()} and the others below \cr
-   loo \tab \code{loo()}, \code{waic()} \cr
+   loo \tab \code{loo()}, \code{waic()}, \code{loo_compare()}, \code{loo_model_weights()} \cr
+   bridgesampling \tab \code{bridge_sampler()}, \code{bayes_factor()}, \code{post_prob()} \cr
    bayesplot \tab \code{pp_check()}, and the \verb{mcmc_*()} plots \cr
    emmeans \tab \code{emmeans()}, \code{emtrends()}, \code{ref_grid()} \cr
    marginaleffects \tab \code{predictions()}, \code{comparisons()}, \code{slopes()} \cr
@@ -26,33 +28,79 @@ install hgibbs.
 draws of \code{\link[=predict.hgibbs_glmm]{predict.hgibbs_glmm()}} for the types \code{"prediction"}, \code{"response"}
 and \code{"link"}. \code{log_lik()} gives each row's log density, given its groups'
 effects; weights that multiply the log likelihood multiply it too.
+\code{predictive_error()} gives the response less a new one; or, with \code{method = "posterior_epred"}, less its expectation. A binomial error is in successes.
 
-All take \code{newdata}, \code{re.form}, \code{allow.new.levels}, \code{seed} and \code{cores}, and
-either \code{ndraws}, a count of evenly spaced draws, or \code{draw_ids}. They accept
-the spellings \code{re_formula}, \code{allow_new_levels} and \code{draws} too. So do
-tidybayes and marginaleffects, which pass these arguments on.
+These, \code{predictive_interval()}, \code{bayes_R2()} and \code{pp_check()} take the
+arguments below. tidybayes and marginaleffects pass them on.\tabular{ll}{
+   argument \tab value \cr
+   \code{newdata}, \code{seed}, \code{cores} \tab as in \code{predict()} \cr
+   \code{re.form}, or \code{re_formula} \tab as in \code{predict()} \cr
+   \code{allow.new.levels}, or \code{allow_new_levels} \tab as in \code{predict()} \cr
+   \code{sample_new_levels} \tab only \code{"gaussian"} \cr
+   \code{ndraws}, or \code{draws} \tab a count of evenly spaced draws \cr
+   \code{draw_ids} \tab draws' numbers; see \link{hgibbs_draws} \cr
+}
+
+
+As it does for brms, tidybayes numbers \code{.draw} afresh when it is given
+\code{ndraws} or \code{draw_ids}. Leave these out to join its tables by \code{.draw}.
+}
+
+\section{Summaries}{
 
 \code{bayes_R2()} gives, for each draw, the variance of the fitted values over the
 sum of that and the variance of the \link[=residuals.hgibbs_glmm]{residuals}.
-\code{prior_summary()} is \code{\link[=priors_used]{priors_used()}}. \code{posterior_interval()} and
-\code{predictive_interval()} take \code{prob}, which is 0.9 by default.
+With \code{summary = TRUE}, \code{robust} or \code{probs}, it gives brms's table.
+
+\code{posterior_interval()} and \code{predictive_interval()} take \code{prob}, which is 0.9
+by default. The first also takes a \link[=hgibbs_draws]{choice of variables}.
+\code{prior_summary()} is \code{\link[=priors_used]{priors_used()}}; \code{all = FALSE} leaves out the defaults.
 }
 
-\section{Model comparison}{
+\section{Cross-validation}{
 
 \code{loo()} and \code{waic()} leave out one row at a time, so they measure prediction
 for new rows of the fitted groups. They give the loo package's objects and
-estimates, on \code{cores} threads, and never hold draws x rows. \code{r_eff} is
-estimated from the chains unless it is given. Any other argument of \code{loo()},
-such as \code{save_psis}, sends the whole matrix to the loo package.
+estimates, on \code{cores} threads, and take \code{ndraws} or \code{draw_ids}. \code{r_eff} is
+estimated from the chains unless it is given. They never hold draws x rows,
+unless \code{loo()} is given \code{save_psis = TRUE} or another \code{is_method}.
+
+Given several fits, they return a list of each one's result in \code{loos} and,
+unless \code{compare = FALSE}, the comparison in \code{diffs}. \code{loo_compare()} and
+\code{loo_model_weights()} take fits too. All four take \code{model_names}, and
+\code{loo_compare()} takes a \code{criterion} of \code{"loo"} or \code{"waic"}. It warns if the
+responses differ in their values or order, or if only some are discrete;
+\code{loo_model_weights()} refuses such fits.
+
+Nothing is refitted or adjusted, so \code{reloo}, \code{moment_match} and \code{kfold()} are
+refused. So are \code{newdata} and \code{re_formula}, for which the importance weights
+would be wrong. To score other data, use \code{elpd(log_lik(fit, newdata))}.
+}
+
+\section{Bayes factors}{
+
+\code{bridge_sampler()} is \code{\link[=marginal_likelihood]{marginal_likelihood()}}, and takes its \code{effort} and
+\code{seed}. So do \code{bayes_factor()}, \code{bf()} and \code{post_prob()}, which refuse fits
+to different data, as \code{\link[=compare_evidence]{compare_evidence()}} does. All accept \code{\link[=gibbs]{gibbs()}} fits
+too. Given a \code{log_posterior}, \code{bridge_sampler()} is bridgesampling's own
+method for a list of chains.
 }
 
 \section{Checks}{
 
-\code{pp_check(fit, type, ndraws)} calls bayesplot's \verb{ppc_<type>()}: by default
-\code{"dens_overlay"}, or \code{"bars"} for a response with few values. \code{group} and \code{x}
-may name columns of the data. The default \code{ndraws} suits the plot, and falls
-as the rows grow.
+\code{pp_check(fit, type, ndraws)} calls bayesplot's \verb{ppc_<type>()} with any
+arguments of that function, or \verb{ppd_<type>()} with \code{prefix = "ppd"}.
+rstanarm's \code{plotfun} and \code{nreps} are other names for \code{type} and \code{ndraws}.
+\code{group} and \code{x} may name columns of the data.
+
+The default \code{type} is \code{"dens_overlay"}. For a discrete response it is
+\code{"bars"}, or \code{"ecdf_overlay"} if counts pass 500. The default \code{ndraws} suits
+the plot, and falls as the rows grow. \code{"error_binned"} and the calibration
+plots set the response against its expectation, and take a binomial response
+as a proportion. The \code{"loo_*"} types use the weights of \code{loo()}.
+
+The \verb{mcmc_*()} plots see a fit's columns. To plot group effects, give them
+\code{posterior::as_draws(fit)}.
 }
 
 \section{Marginal means}{
@@ -85,6 +133,7 @@ rstantools::posterior_predict(fit, new, ndraws = 3)
 rstantools::posterior_epred(fit, new, ndraws = 3)
 rstantools::posterior_linpred(fit, newdata = new, ndraws = 3)
 rstantools::log_lik(fit, new, ndraws = 3)
+rstantools::predictive_error(fit, new, ndraws = 3)
 rstantools::predictive_interval(fit, newdata = new)
 rstantools::posterior_interval(fit)
 rstantools::prior_summary(fit)
@@ -92,7 +141,7 @@ mean(rstantools::bayes_R2(fit))
 \dontshow{\}) # examplesIf}
 \dontshow{if (requireNamespace("loo", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 pooled <- update(fit, . ~ Time + Diet)
-loo::loo_compare(list(chicks = loo::loo(fit), pooled = loo::loo(pooled)))
+loo::loo_compare(fit, pooled)
 loo::waic(pooled)
 \dontshow{\}) # examplesIf}
 \dontshow{if (requireNamespace("bayesplot", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -21,8 +21,11 @@ column names. It may be of any class from the Matrix package.}
 \item{...}{Nothing: an unknown argument is an error.}
 
 \item{id, dam, sire}{Vectors of labels, of one length and in any order. \code{NA},
-\code{0} or \code{""} is an unknown parent. A parent that is not in \code{id} is added as
-a founder, with a message. Inbreeding is accounted for, selfing included.}
+\code{0} or \code{""} is an unknown parent, and so is a usual code that is not in
+\code{id}, such as \code{"*"}, \code{"."}, \code{"NA"}, \code{"unknown"}, \code{-9} or \code{-998}. Any other
+parent that is not in \code{id} is added as a founder, with a message; but one
+that is negative, or is both parents of an individual, needs its own row.
+Inbreeding is accounted for, selfing included.}
 }
 \value{
 An object for \code{cov}. \code{as.matrix()} gives its precision, as a dense
@@ -48,6 +51,10 @@ family will do, beside any other group terms.
 A tree's height is the longest path from its root to a tip. A singular
 matrix, such as a centred genomic one, has \code{1e-8} times its mean variance
 added to its diagonal, and no branch counts as shorter than \code{1e-8}.
+
+An inverse, such as the \code{Ainv} of \code{MCMCglmm::inverseA()}, goes inside
+\code{known_precision()}. A bare matrix that looks like the inverse of a pedigree,
+a tree or a neighbourhood is refused.
 }
 
 \section{Levels}{

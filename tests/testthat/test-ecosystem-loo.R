@@ -13,8 +13,11 @@ expect_as_loo <- function(fit, ...) {
     expect_lt(abs(median(errors[[1]] / errors[[2]]) - 1), 0.05)
     wanted$pointwise[, "mcse_elpd_loo"] <- errors[[1]]
   }
-  expect_equal(found, wanted, tolerance = 1e-9)
-  suppressWarnings(expect_equal(loo::waic(fit), loo::waic(values)))
+  marks <- c("model_name", "yhash")
+  expect_equal(found, wanted, tolerance = 1e-9, ignore_attr = marks)
+  suppressWarnings(
+    expect_equal(loo::waic(fit), loo::waic(values), ignore_attr = marks)
+  )
   found
 }
 
@@ -81,4 +84,95 @@ test_that("rows that are sorted for the work come back in their own order", {
     loo::loo(fit, r_eff = r_eff)$diagnostics$n_eff,
     loo::loo(values, r_eff = r_eff)$diagnostics$n_eff
   ))
+})
+
+wool <- short_fit(breaks ~ wool, warpbreaks, draws = 500)
+both <- short_fit(breaks ~ wool * tension, warpbreaks, draws = 500)
+logged <- short_fit(log(breaks) ~ wool, warpbreaks, draws = 500)
+elpd_of <- function(x) x$pointwise[, 1]
+models_in <- function(table) as.data.frame(table)$model %||% rownames(table)
+
+test_that("loo() and waic() honour or refuse each argument", {
+  for (criterion in list(loo::loo, loo::waic)) {
+    expect_refusal(criterion(wool, re_formula = NA), "`re_formula` is not")
+    expect_refusal(criterion(wool, newdata = warpbreaks), "`newdata` is not")
+    expect_refusal(criterion(wool, group = tension), "`group` is not")
+    expect_refusal(criterion(wool, reloo = TRUE), "not refitted")
+    expect_refusal(criterion(wool, moment_match = TRUE), "not refitted")
+    expect_refusal(criterion(wool, k_threshold = 0.7), "not refitted")
+    expect_refusal(criterion(wool, banana = 1), "no argument `banana`")
+    expect_refusal(criterion(wool, warpbreaks), "needs a fit")
+    expect_refusal(criterion(wool, ndraws = 1), "two or more draws")
+    suppressWarnings(expect_equal(
+      criterion(wool, reloo = FALSE, re_formula = NULL, pointwise = TRUE),
+      criterion(wool)
+    ))
+  }
+  some <- unname(rstantools::log_lik(wool))[301:900, ]
+  expect_equal(
+    elpd_of(loo::loo(wool, draw_ids = 301:900, r_eff = FALSE)),
+    elpd_of(loo::loo(some, r_eff = rep(1, 54)))
+  )
+  suppressWarnings({
+    expect_equal(
+      elpd_of(loo::waic(wool, draw_ids = 301:900)),
+      elpd_of(loo::waic(some))
+    )
+    expect_s3_class(loo::loo(wool, is_method = "tis"), "tis_loo")
+  })
+  expect_refusal(loo::kfold(wool, K = 5), "does not refit")
+  expect_refusal(loo::loo_moment_match(wool), "does not refit")
+  expect_refusal(loo::loo_subsample(wool), "Use loo")
+})
+
+test_that("several fits are compared under their own names", {
+  apart <- list(wool = loo::loo(wool), both = loo::loo(both))
+  table <- loo::loo_compare(apart)
+  expect_identical(models_in(table), c("both", "wool"))
+  expect_equal(loo::loo_compare(apart$wool, apart$both), table)
+  expect_equal(loo::loo_compare(wool, both), table)
+  expect_equal(loo::loo(wool, both), list(loos = apart, diffs = table))
+  expect_named(loo::loo(wool, both, compare = FALSE), "loos")
+  expect_identical(
+    models_in(loo::loo_compare(wool, wide = both)),
+    c("wide", "wool")
+  )
+  expect_identical(
+    models_in(loo::loo_compare(wool, both, model_names = c("a", "b"))),
+    c("b", "a")
+  )
+  expect_identical(
+    models_in(loo::loo_compare(lapply(list(wool, both), loo::loo))),
+    c("model2", "model1")
+  )
+  suppressWarnings(expect_equal(
+    loo::loo_compare(wool, both, criterion = "waic"),
+    loo::loo_compare(loo::waic(wool), loo::waic(both))
+  ))
+  expect_refusal(loo::loo_compare(wool), "two or more")
+})
+
+test_that("models are weighed, and never a fit's chains", {
+  expect_equal(
+    loo::loo_model_weights(wool, both, method = "pseudobma", BB = FALSE),
+    loo::loo_model_weights(
+      list(wool = loo::loo(wool), both = loo::loo(both)),
+      method = "pseudobma",
+      BB = FALSE
+    )
+  )
+  expect_refusal(loo::loo_model_weights(wool), "two or more")
+  expect_refusal(loo::loo_model_weights(wool, logged), "same responses")
+})
+
+test_that("fits to different responses are not ranked in silence", {
+  reversed <- short_fit(breaks ~ wool, warpbreaks[54:1, ], draws = 500)
+  counted <- short_fit(breaks ~ wool, warpbreaks, "negbinomial", draws = 500)
+  for (other in list(logged, reversed, counted)) {
+    expect_warning(
+      loo::loo_compare(loo::loo(wool), loo::loo(other, save_psis = TRUE)),
+      "same y variable"
+    )
+  }
+  expect_no_warning(loo::loo_compare(loo::loo(wool), loo::loo(both)))
 })

@@ -66,3 +66,59 @@ test_that("a draw has one number, whether or not its effects are used", {
     predict(pair$whole, few, re.form = NA)
   )
 })
+
+test_that("brms's and rstanarm's arguments are honoured or refused", {
+  epred <- function(...) rstantools::posterior_epred(growth, few, ...)
+  expect_equal(epred(resp = NULL, sort = FALSE, offset = NULL), epred())
+  expect_refusal(epred(sort = FALSE, banana = 1), "no argument `banana`")
+  expect_refusal(epred(type = "link"), "no argument `type`")
+  expect_refusal(epred(NA), "unnamed argument")
+  expect_refusal(epred(offset = 1:3), "`offset` is not supported")
+  expect_refusal(epred(re.form = NA, re_formula = ~ (1 | Chick)), "only one")
+  expect_refusal(epred(sample_new_levels = "old_levels"), "gaussian")
+  expect_equal(
+    rstantools::posterior_interval(growth, 0.5, variable = "r_Chick[7,Time]"),
+    t(quantile(ranef(growth, FALSE)$Chick[, "7", "Time"], c(0.25, 0.75))),
+    ignore_attr = TRUE
+  )
+  own <- quiet_gibbs(x ~ normal(0, 1), list(x = 0), draws = 20)
+  expect_refusal(rstantools::bayes_R2(own), "gibbs_glmm")
+})
+
+test_that("R-squared and intervals take rows and group terms", {
+  rows <- chicks[1:100, ]
+  means <- fixef(growth, FALSE) %*% t(model.matrix(growth)[1:100, ])
+  expected <- rstantools::bayes_R2(means, rows$weight)
+  r2 <- function(...) {
+    rstantools::bayes_R2(growth, newdata = rows, re_formula = NA, ...)
+  }
+  expect_equal(r2(), expected)
+  expect_equal(
+    c(r2(robust = TRUE, probs = 0.1)),
+    unname(c(median(expected), mad(expected), quantile(expected, 0.1)))
+  )
+  asked <- list(growth, newdata = few, re_formula = NA, seed = 1)
+  expect_equal(
+    do.call(rstantools::predictive_interval, asked),
+    rstantools::predictive_interval(
+      do.call(rstantools::posterior_predict, asked)
+    )
+  )
+})
+
+test_that("a predictive error is the response less its prediction", {
+  few$weight[2] <- NA
+  expect_equal(
+    rstantools::predictive_error(growth, few, seed = 1)[, -2],
+    rstantools::predictive_error(
+      rstantools::posterior_predict(growth, few[-2, ], seed = 1),
+      few$weight[-2]
+    )
+  )
+  fit <- short_fit(cbind(ncases, ncontrols) ~ alcgp, esoph, binomial)
+  trials <- esoph$ncases + esoph$ncontrols
+  expect_equal(
+    unname(rstantools::predictive_error(fit, method = "posterior_epred")),
+    t(esoph$ncases - trials * t(drawn(fit)))
+  )
+})
