@@ -24,7 +24,8 @@ most_dense_levels <- 10000
 #'
 #' A tree's height is the longest path from its root to a tip. A singular
 #' matrix, such as a centred genomic one, has `1e-8` times its mean variance
-#' added to its diagonal, and no branch counts as shorter than `1e-8`.
+#' added to its diagonal. An inner branch of at most `1e-8` of the height is
+#' collapsed into a polytomy, and a tip's branch is lengthened to that.
 #'
 #' An inverse, such as the `Ainv` of `MCMCglmm::inverseA()`, goes inside
 #' `known_precision()`. A bare matrix that looks like the inverse of a pedigree,

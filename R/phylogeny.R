@@ -26,7 +26,23 @@ tree_precision <- function(tree, what) {
   parents <- match(tree$edge[by_node, 1], child[by_node], 0L)
   lengths <- lengths[by_node]
   height <- max(node_depths(parents, lengths, what)[tips])
-  inherited_precision(labels, cbind(parents), 1, lengths / height)
+  lengths <- lengths / height
+  kept <- lengths > least_variance | seq_along(lengths) %in% tips
+  inherited_precision(labels, cbind(kept_parents(parents, kept)), 1, lengths[kept])
+}
+
+#' Each kept node's nearest kept ancestor, numbered among those kept
+#'
+#' An inner node at the end of a branch of no length, as ape::multi2di() makes,
+#' is a copy of its parent, and would only slow the sampler.
+#' @param parents An integer vector, in which zero is the root.
+#' @param kept A logical vector.
+#' @noRd
+kept_parents <- function(parents, kept) {
+  while (length(skipping <- which(!c(TRUE, kept)[parents + 1])) > 0) {
+    parents[skipping] <- parents[parents[skipping]]
+  }
+  match(parents[kept], which(kept), 0L)
 }
 
 # Each pass doubles how far up a node has looked.
