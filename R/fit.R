@@ -52,6 +52,9 @@ from_format_1 <- function(record) {
     chain <- record$chains[[i]]
     chain$early_means <- chain$moments[, c(1, 1), drop = FALSE]
     chain$trace <- numeric()
+    if (identical(record$model[["family"]]$family, "gaussian")) {
+      chain$tuning <- c(chain$tuning, 0) # src/glmm/precise_step.h, not in use
+    }
     record$chains[[i]] <- chain
   }
   record$format_version <- 2L

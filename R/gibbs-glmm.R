@@ -164,7 +164,7 @@ resolve_na_action <- function(action) {
 }
 
 sample_glmm <- function(model, init, seed, settings) {
-  start <- function(init) glmm_start(model, init)
+  start <- glmm_starter(model)
   fit <- run_chains(model, start, init, seed, settings, "hgibbs_glmm")
   attr(fit, "hgibbs")$model$design <- NULL
   fit

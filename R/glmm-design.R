@@ -38,6 +38,29 @@ group_design <- function(f, model) {
   design
 }
 
+#' A term, to be sampled in its whitened basis if its own is nearly collinear
+#'
+#' With a predictor such as a date, the posterior is a thin ridge in the
+#' coordinates of a literal prior. The prior itself does not change: it is kept
+#' as `stated`, with its `basis`.
+#' @param term A term with its `basis` and `prior`.
+#' @param unit A number: the term's unit.
+#' @noRd
+rebase_collinear <- function(term, unit) {
+  white <- term$whitening * unit
+  change <- if (length(white) > 1) solve(term$basis, white, tol = 0)
+  if (any(abs(change %||% 0) > 10)) {
+    term$prior <- list(
+      kind = "rebased",
+      stated = term$prior,
+      basis = term$basis,
+      change = change
+    )
+    term$basis <- white
+  }
+  term
+}
+
 design_factor <- function(columns, levels, level) {
   lone_intercept <- ncol(columns) == 1 && all(columns == 1)
   list(

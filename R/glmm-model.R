@@ -39,9 +39,6 @@ specify_glmm <- function(arguments, cores = 1) {
   }
   terms <- group_terms(parts$bars, frame, groups, scales$shares)
   own <- family$parameters(response, scales)
-  if (!arguments$prior_only) {
-    check_separable(unrelated_terms(terms, groups), groups, !is.null(own$sigma))
-  }
   if (!is.null(response$se) && length(groups) == 0) {
     inform("With `se` and no group term, this is a common-effect model.")
   }
@@ -59,6 +56,7 @@ specify_glmm <- function(arguments, cores = 1) {
     resolve_parameters(arguments$prior, fixed, terms, own, scales, response)
   )
   if (!model$prior_only) {
+    check_identified(model, response, fixed, !is.null(scales$doubt))
     warn_of_separation(scales$doubt, model)
   }
   model$effect_count <- sum(effect_counts(model))
@@ -123,6 +121,7 @@ resolve_parameters <- function(prior, fixed, terms, own, scales, response) {
     own_scales <- related_scales(scales, terms[[i]]$level_spread)
     resolved <- resolve_term(terms[[i]], select(sds), select(cors), own_scales)
     terms[[i]][c("basis", "prior")] <- resolved[c("basis", "prior")]
+    terms[[i]] <- rebase_collinear(terms[[i]], own_scales$unit)
     used[c(sds, cors)] <- resolved$used
   }
   for (name in names(own)) {

@@ -1,22 +1,40 @@
 # Where a chain of a hierarchical regression starts.
 
+#' A function of `init` that gives the start of each chain in turn
+#' @noRd
+glmm_starter <- function(model) {
+  chain <- 0
+  function(init) {
+    chain <<- chain + 1
+    glmm_start(model, init, chain)
+  }
+}
+
 #' One chain's start: dispersed, except for what `init` gives
 #' @param model A model from `specify_glmm()`.
 #' @param init A named list.
+#' @param chain A whole number.
 #' @return A list of `state` (see src/glmm/model.h) and `values`.
 #' @noRd
-glmm_start <- function(model, init) {
-  values <- dispersed_values(model)
+glmm_start <- function(model, init, chain = 1) {
+  dispersed <- dispersed_start(model, chain)
+  values <- dispersed$values
   if (length(init) > 0) {
     values <- apply_init(values, init, model$table)
     check_start(values, model)
   }
+  # A correlation near one is rounded, so a root is kept unless `init` moves it.
+  moved <- model$table$term[values != dispersed$values]
+  roots <- replace(dispersed$roots, moved, list(NULL))
   names(values) <- model$columns
-  list(values = as.list(values), state = glmm_state(model, values))
+  list(values = as.list(values), state = glmm_state(model, values, roots))
 }
 
-# In the sampler's basis, the residual is about one.
-dispersed_values <- function(model) {
+#' A list of the columns' `values`, and the `roots` of the terms' covariances
+#'
+#' In the sampler's basis, the residual is about one.
+#' @noRd
+dispersed_start <- function(model, chain) {
   table <- model$table
   disperse <- function(n) exp(stats::runif(n, -1.5, 0.5))
   values <- numeric(length(table$name))
@@ -24,9 +42,10 @@ dispersed_values <- function(model) {
   width <- length(b$centre)
   noise <- stats::runif(width, -1, 1) * min(1, 2 / sqrt(width))
   coefficients <- drop(b$centre + b$basis %*% noise)
-  for (i in seq_along(model$terms)) {
-    basis <- model$terms[[i]]$basis
-    root <- basis * rep(disperse(ncol(basis)), each = nrow(basis))
+  roots <- vector("list", length(model$terms))
+  for (i in seq_along(roots)) {
+    basis <- start_basis(model, i, chain)
+    root <- roots[[i]] <- basis * rep(disperse(ncol(basis)), each = nrow(basis))
     sds <- row_norms(root)
     values[term_columns(table, i, "sd")] <- sds
     values[term_columns(table, i, "cor")] <-
@@ -44,7 +63,23 @@ dispersed_values <- function(model) {
   }
   values[is_coefficient(table)] <- coefficients
   values[is_family_column(table)] <- own
-  values
+  list(values = values, roots = roots)
+}
+
+#' The basis in which term `i` starts with uncorrelated effects
+#'
+#' A term whose predictor is far from zero can have two modes: one where the
+#' data put it, with a huge sd for the intercept, and one where that sd is
+#' moderate and the slopes do not vary. So chains start by turns in the whitened
+#' basis and in the prior's.
+#' @noRd
+start_basis <- function(model, i, chain) {
+  term <- model$terms[[i]]
+  if (length(term$labels) == 1 || chain %% 2 == 0) {
+    term$prior[["basis"]] %||% term$basis
+  } else {
+    term$whitening * model$unit / term$level_spread
+  }
 }
 
 # Between a family parameter and its coordinate: see src/glmm/model.h.
@@ -116,8 +151,9 @@ check_start <- function(values, model) {
 
 #' A chain's state, from reported values and with all group effects at zero
 #' @param values A numeric vector, one for each column.
+#' @param roots A list of what `term_coordinates()` takes, for each term.
 #' @noRd
-glmm_state <- function(model, values) {
+glmm_state <- function(model, values, roots = NULL) {
   coefficients <- values[is_coefficient(model$table)]
   own <- values[is_family_column(model$table)]
   if (!is.null(model$anchor)) {
@@ -129,7 +165,9 @@ glmm_state <- function(model, values) {
     )
   }
   coordinates <- c(
-    lapply(seq_along(model$terms), term_coordinates, model, values),
+    lapply(seq_along(model$terms), function(i) {
+      term_coordinates(i, model, values, roots[[i]])
+    }),
     Map(
       function(x, value) ranges[[x$range]]$coordinate(value / x$unit),
       model$family_parameters,
@@ -164,19 +202,20 @@ state_at <- function(model, coefficients, coordinates) {
 }
 
 #' The coordinates of src/glmm/covariance.h, for term `i`
+#' @param reported A root of its reported covariance, or `NULL` to find one.
 #' @noRd
-term_coordinates <- function(i, model, values) {
+term_coordinates <- function(i, model, values, reported = NULL) {
   term <- model$terms[[i]]
   sds <- values[term_columns(model$table, i, "sd")]
   if (length(sds) == 1) {
     return(log(sds / abs(term$basis[1])))
   }
   cors <- values[term_columns(model$table, i, "cor")]
-  reported <- t(refuse_on_error(
+  reported <- reported %||% (t(refuse_on_error(
     chol(correlation_matrix(cors, length(sds))),
     paste0("The starting correlations for `", term$group, "` are invalid: ")
   )) *
-    sds
+    sds)
   # Column j of the upper root holds row j of the lower.
   root <- qr.R(qr(t(solve(term$basis, reported, tol = 0)), tol = 0))
   root <- root * sign(diag(root))

@@ -1,32 +1,176 @@
-# Models whose parameters the data cannot tell apart.
+# Models whose variances the data cannot tell apart. A user's own prior can, so
+# it lifts each refusal. R/identifiable-exact.R has the models that fit exactly.
 
-#' Refuse or flag variances that the data cannot separate
-#' @param terms A list of terms from `group_terms()`.
-#' @param groups A list from `grouping_factors()`.
-#' @param has_residual `TRUE` if each row has a normal or t error of its own.
+#' Refuse a model that cannot be identified
+#' @param model A model, with its priors resolved.
+#' @param response A list from the family's `response()`.
+#' @param fixed A list from `build_matrix()`.
+#' @param is_separated `TRUE` if the coefficients alone may predict every row.
 #' @noRd
-check_separable <- function(terms, groups, has_residual) {
-  with_intercept <- Filter(function(x) "(Intercept)" %in% x$labels, terms)
-  groups <- groups[unique(vapply(with_intercept, `[[`, 1, "factor"))]
+check_identified <- function(model, response, fixed, is_separated) {
+  terms <- unrelated_terms(model$terms, model$groups)
+  factors <- unique(vapply(terms, `[[`, 1, "factor"))
+  free <- Filter(function(f) !has_own_sd_priors(model, f), factors)
+  for (f in free) {
+    check_apart_from_rows(model, f, response)
+    for (other in free[free < f]) {
+      check_distinct_groups(model, other, f)
+    }
+    if (has_single_categories(model, response) && !is_separated) {
+      check_categories_vary(model, f, response$y)
+    }
+    check_apart_from_coefficients(model, f, fixed$x)
+  }
+  check_inexact(model, response, fixed)
+}
+
+has_own_sd_priors <- function(model, f) {
+  own <- which(vapply(model$terms, `[[`, 1, "factor") == f)
+  all(model$priors$given[model$table$class == "sd" & model$table$term %in% own])
+}
+
+#' The column that says how far rows lie from their means, if there is one
+#' @noRd
+spread_column <- function(model) {
+  name <- if (model$family$family == "Gamma") "shape" else "sigma"
+  which(model$table$class == name)
+}
+
+has_single_categories <- function(model, response) {
+  has_trait(model, "latent") && max(response$counts %||% 1) <= 1
+}
+
+#' The whitened columns that vary over grouping factor `f`
+#' @noRd
+factor_columns <- function(model, f) {
+  whitened <- function(term) {
+    in_basis(rebuild_matrix(term$recipe, model$frame), term$whitening)
+  }
+  do.call(cbind, lapply(factor_terms(model, f), whitened))
+}
+
+check_apart_from_rows <- function(model, f, response) {
+  spread <- spread_column(model)
+  is_latent <- has_single_categories(model, response)
+  if (
+    (is_latent || isFALSE(model$priors$given[spread])) &&
+      mimics_residual(model, f, if (!is_latent) response$weights)
+  ) {
+    refuse_row_level(model, f, model$columns[spread])
+  }
+}
+
+refuse_row_level <- function(model, f, spread) {
+  width <- length(factor_labels(model, f))
+  refuse(
+    "`",
+    names(model$groups)[f],
+    if (width == 1) {
+      "` has one row per group, so its sd"
+    } else {
+      paste0("` has no more rows per group than its ", width, " effects, so their sds")
+    },
+    " cannot be told apart from ",
+    if (length(spread) == 0) {
+      "the scale of the coefficients, when each row is one category"
+    } else {
+      paste0("the residual spread, `", spread, "`")
+    },
+    if (width == 1) ". Drop the term, " else ". Let fewer columns vary, ",
+    if (identical(spread, "sigma")) "give known standard errors in `se`, ",
+    "or give informative priors of your own in `prior`."
+  )
+}
+
+#' Can factor `f` give every row an independent error, as the residual does?
+#'
+#' That is so if some S, with a block for each term, has Z S Z' = I in each
+#' level's weighted rows Z. Least squares finds the nearest.
+#' @param weights A numeric vector, or `NULL`.
+#' @noRd
+mimics_residual <- function(model, f, weights) {
+  codes <- model$groups[[f]]$codes
+  widths <- lengths(lapply(factor_terms(model, f), `[[`, "labels"))
+  width <- sum(widths)
+  levels <- length(model$groups[[f]]$labels)
+  if (length(codes) > levels * width || max(tabulate(codes)) > width) {
+    return(FALSE)
+  }
+  z <- factor_columns(model, f) * sqrt(relative_weights(weights))
+  products <- lapply(seq_len(width), function(j) rowsum(z * z[, j], codes))
+  products <- do.call(cbind, products)
+  gram <- aperm(array(crossprod(products), rep(width, 4)), c(1, 3, 2, 4))
+  term <- rep(seq_along(widths), widths)
+  free <- c(outer(term, term, `==`))
+  target <- colSums(products)[free]
+  s <- qr.coef(qr(matrix(gram, width^2)[free, free], tol = 1e-10), target)
+  sum(s * target, na.rm = TRUE) > (1 - 1e-8) * length(codes)
+}
+
+check_distinct_groups <- function(model, first, second) {
+  groups <- model$groups[c(first, second)]
   levels <- vapply(groups, function(group) max(group$codes), 1)
-  for (i in seq_along(groups)) {
-    if (has_residual && levels[i] == length(groups[[i]]$codes)) {
-      refuse(
-        "`",
-        names(groups)[i],
-        "` has one row per group, so its sd cannot be ",
-        "told apart from the residual sd, `sigma`. Drop the term, or give ",
-        "known standard errors in `se`."
-      )
-    }
-    for (j in which(levels[seq_len(i - 1)] == levels[i])) {
-      if (length(combine_codes(groups[[i]], groups[[j]])$labels) == levels[i]) {
-        warn(
-          enumerate(names(groups)[c(j, i)]),
-          " divide the rows into the same ",
-          "groups, so the data cannot tell their sds apart."
-        )
-      }
-    }
+  if (
+    levels[1] == levels[2] &&
+      any(factor_labels(model, first) %in% factor_labels(model, second)) &&
+      is_constant_within(groups[[1]]$codes, groups[[2]]$codes)
+  ) {
+    refuse(
+      enumerate(names(groups)),
+      " divide the rows into the same groups, so their sds cannot be told ",
+      "apart. Drop one of the terms, or give an informative prior of your own ",
+      "in `prior`."
+    )
+  }
+}
+
+#' Is `x` the same in all rows of each level? A few rows usually settle it.
+#' @param x,codes Vectors of one length; `codes` is whole numbers from one.
+#' @noRd
+is_constant_within <- function(x, codes) {
+  holds <- function(x, codes) all(x == x[match(codes, codes)])
+  few <- seq_len(min(length(x), 500))
+  holds(x[few], codes[few]) && holds(x, codes)
+}
+
+# A few groups can be unanimous by chance, and so can many in a common category.
+check_categories_vary <- function(model, f, y) {
+  codes <- model$groups[[f]]$codes
+  if (
+    "(Intercept)" %in% factor_labels(model, f) &&
+      is_constant_within(y, codes) &&
+      sum(table(y[duplicated(codes)]) >= 10) > 1
+  ) {
+    refuse(
+      "The response `",
+      names(model$frame)[1],
+      "` is constant within each level of `",
+      names(model$groups)[f],
+      "`, so the data put no upper limit on that sd. Fit one row for each ",
+      "level, without the term."
+    )
+  }
+}
+
+# The other coefficients keep their meaning, so this is only a warning.
+check_apart_from_coefficients <- function(model, f, x) {
+  codes <- model$groups[[f]]$codes
+  spans_levels <- function(rows) {
+    arbitrary <- sin(codes[rows]^2)
+    max(abs(stats::.lm.fit(x[rows, , drop = FALSE], arbitrary)$residuals)) < 1e-8
+  }
+  if (
+    max(codes) <= ncol(x) &&
+      "(Intercept)" %in% factor_labels(model, f) &&
+      !any(model$priors$given[model$table$class == "b"]) &&
+      spans_levels(round(seq(1, nrow(x), length.out = ncol(x) + 50))) &&
+      spans_levels(seq_len(nrow(x)))
+  ) {
+    warn(
+      "The coefficients already give each level of `",
+      names(model$groups)[f],
+      "` its own mean, so the data say nothing about the sd of its intercept. ",
+      "Drop that intercept, or the predictors that are constant within levels."
+    )
   }
 }

@@ -116,6 +116,9 @@ threshold_lines <- function(model) {
 #' Draws of a term's sds and then its correlations, a row for each
 #' @noRd
 term_draws <- function(term) {
+  if (term$prior$kind == "rebased") {
+    term <- list(basis = term$prior$basis, prior = term$prior$stated)
+  }
   width <- nrow(term$basis)
   # Both products act on all draws at once.
   left <- function(x) array(term$basis %*% matrix(x, width), dim(x))

@@ -1,5 +1,7 @@
 #include "bind_model.h"
 
+#include "glmm/rebased_prior.h"
+
 #include <string>
 
 namespace hgibbs {
@@ -31,6 +33,10 @@ ScalarPrior read_scalar_prior(const List& prior) {
 
 CovariancePrior read_covariance_prior(const List& prior) {
   const auto kind = as<std::string>(prior["kind"]);
+  if (kind == "rebased") {
+    return rebased_prior(read_covariance_prior(prior["stated"]),
+                         read_matrix(prior["change"]));
+  }
   const auto log_constant = as<double>(prior["log_constant"]);
   if (kind == "matrix_f") {
     return matrix_f_prior(prior["df"], prior["scale"], log_constant);

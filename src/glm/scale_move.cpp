@@ -1,15 +1,7 @@
 #include "glm/scale_move.h"
 
-#include <numeric>
-
 namespace hgibbs {
 namespace {
-
-Group every_factor(const Model& model) {
-  Group group{{}, std::vector<Index>(model.design.factors.size())};
-  std::iota(group.border.begin(), group.border.end(), 0);
-  return group;
-}
 
 // The chance of an extra zero is a family's last parameter.
 bool has_extra_zeros(const Model& model) {
@@ -40,7 +32,7 @@ bool ScaleMove::applies_to(const Model& model) {
 }
 
 ScaleMove::ScaleMove(const Model& model, RowCache& rows)
-    : model_(model), rows_(rows), prior_(model, every_factor(model)) {
+    : model_(model), rows_(rows), prior_(model, every_factor(model.design)) {
   if (has_extra_zeros(model)) constant_ = column_means(model);
 }
 

@@ -20,6 +20,12 @@ struct GaussianData {
   GaussianData(const Model& source, const Plan& plan, const double* weights,
                const Values& linear);
 
+  // Sets `value` to sigma, and gives the log of its coordinate's prior and of
+  // the likelihood's constant.
+  double sigma_terms(const Values& coordinates, double& value) const;
+  // How many times the residual variance are the sums that a density cancels.
+  double cancellation(double largest_sd, double residual_sd) const;
+
   const Model& model;
   const FamilyParameter* sigma = nullptr;  // if there is none, it is one
   CrossProducts products;                  // C = Z'WZ

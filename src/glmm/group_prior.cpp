@@ -2,8 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace hgibbs {
+
+Group every_factor(const Design& design) {
+  Group group{{}, std::vector<Index>(design.factors.size())};
+  std::iota(group.border.begin(), group.border.end(), 0);
+  return group;
+}
 
 GroupPrior::GroupPrior(const Model& model, const Group& group) : model_(model) {
   for (const Term& term : model.terms) {

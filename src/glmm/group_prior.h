@@ -6,6 +6,8 @@
 
 namespace hgibbs {
 
+Group every_factor(const Design& design);
+
 class GroupPrior {
  public:
   GroupPrior(const Model& model, const Group& group);

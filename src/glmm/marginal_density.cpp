@@ -7,12 +7,27 @@ namespace {
 
 // The density is a difference of large sums. Past the first of these ratios of
 // those sums to sigma^2, rounding moves its logarithm by over 0.01, and a chain
-// that goes there is refused. Past the second it is noise, which a far try
+// that goes there needs precise_step.h. Past the second it is noise, which a far try
 // could mistake for a peak.
 constexpr double kMostCancellation = 1e14;
 constexpr double kLostInRounding = 2e15;
 
 }  // namespace
+
+LostInRounding::LostInRounding()
+    : Refusal(
+          "The residual sd, or a row's `se`, is so far below the other sds that "
+          "it is lost in rounding. If the model fits each group's rows exactly, "
+          "fit one row for each group; if an `se` stands for zero, give a "
+          "larger one; and check any starting values.") {}
+
+void require_density(double log_density) {
+  if (log_density == kLogZero) {
+    throw Refusal(
+        "The posterior density cannot be computed where a chain stands. Look "
+        "for starting values or priors far from the scale of the data.");
+  }
+}
 
 MarginalDensity::MarginalDensity(const GaussianData& data,
                                  const GaussianSystem& system)
@@ -45,16 +60,9 @@ double MarginalDensity::operator()(const Values& coordinates) {
 }
 
 double MarginalDensity::evaluate(const Values& coordinates) {
-  double total = prior_.set_coordinates(coordinates);
-  if (data_.sigma != nullptr) {
-    const double log_sigma = coordinates[data_.sigma->coordinate];
-    sigma_ = std::exp(log_sigma);
-    total += data_.sigma->prior.log_density(sigma_, log_sigma) +
-             (1 - data_.rows) * log_sigma;
-  }
-  cancellation_ = std::max(data_.sums.squares,
-                           data_.total_weight * square(prior_.largest_sd())) /
-                  square(sigma_);
+  double total = prior_.set_coordinates(coordinates) +
+                 data_.sigma_terms(coordinates, sigma_);
+  cancellation_ = data_.cancellation(prior_.largest_sd(), sigma_);
   if (cancellation_ > kLostInRounding) return kLogZero;
   total += factorisation_.factorise(prior_.effects(), sigma_) -
            0.5 * squares_ / square(sigma_);
@@ -66,17 +74,9 @@ void MarginalDensity::draw_effects(State& state) {
 }
 
 Factorisation& MarginalDensity::factorised_at(const Values& coordinates) {
-  if ((*this)(coordinates) == kLogZero) {
-    throw Refusal(
-        "The posterior density cannot be computed where a chain stands. Look "
-        "for starting values or priors far from the scale of the data.");
-  }
-  if (cancellation_ > kMostCancellation) {
-    throw Refusal(
-        "The residual sd is so far below the group sds that it is lost in "
-        "rounding. If the response is constant within groups, fit one row for "
-        "each group.");
-  }
+  const double log_density = (*this)(coordinates);
+  if (cancellation_ > kMostCancellation) throw LostInRounding();
+  require_density(log_density);
   return factorisation_;
 }
 

@@ -10,6 +10,14 @@
 
 namespace hgibbs {
 
+class LostInRounding : public Refusal {
+ public:
+  LostInRounding();
+};
+
+// Refuses a chain that stands where it has no density.
+void require_density(double log_density);
+
 class MarginalDensity final : public LogDensity {
  public:
   MarginalDensity(const GaussianData& data, const GaussianSystem& system);

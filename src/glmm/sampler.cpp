@@ -3,6 +3,7 @@
 #include "glm/sweep_kernel.h"
 #include "glmm/collapsed_kernel.h"
 #include "glmm/latent_kernel.h"
+#include "glmm/precise_step.h"
 #include "glmm/report.h"
 
 namespace hgibbs {
@@ -62,10 +63,12 @@ class GaussianSampler final : public RegressionSampler {
   }
 
   Steps make_steps() const override {
-    Steps steps = prior_steps();
+    Steps usual;
     for (const CollapsedKernel& group : groups_) {
-      steps.push_back(make_step(group, data_));
+      usual.push_back(make_step(group, data_));
     }
+    Steps steps = prior_steps();
+    add_with_fallback(steps, std::move(usual), data_);
     return steps;
   }
 

@@ -174,7 +174,7 @@ test_that("what cannot be told apart is said", {
   expect_refusal(short_fit(weight ~ (1 | row), data), "`row`.*residual")
   expect_refusal(short_fit(weight ~ (1 | one), data), "`one`.*intercept")
   expect_refusal(short_fit(weight ~ one, data), "`one`.*intercept")
-  expect_warning(
+  expect_refusal(
     short_fit(weight ~ (1 | Chick) + (1 | copy), data),
     "same groups"
   )
