@@ -1,5 +1,5 @@
-// Sparse least squares by Givens rotations (George and Heath, 1980). It forms no
-// cross-product, so it loses half as many digits as a Cholesky factor.
+// Sparse least squares by Givens rotations (George and Heath, 1980). It forms
+// no cross-product, so it loses half as many digits as a Cholesky factor.
 #ifndef HGIBBS_GAUSSIAN_ROTATED_ROWS_H
 #define HGIBBS_GAUSSIAN_ROTATED_ROWS_H
 

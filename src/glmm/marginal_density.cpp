@@ -7,8 +7,8 @@ namespace {
 
 // The density is a difference of large sums. Past the first of these ratios of
 // those sums to sigma^2, rounding moves its logarithm by over 0.01, and a chain
-// that goes there needs precise_step.h. Past the second it is noise, which a far try
-// could mistake for a peak.
+// that goes there needs precise_step.h. Past the second it is noise, which a
+// far try could mistake for a peak.
 constexpr double kMostCancellation = 1e14;
 constexpr double kLostInRounding = 2e15;
 
@@ -16,8 +16,10 @@ constexpr double kLostInRounding = 2e15;
 
 LostInRounding::LostInRounding()
     : Refusal(
-          "The residual sd, or a row's `se`, is so far below the other sds that "
-          "it is lost in rounding. If the model fits each group's rows exactly, "
+          "The residual sd, or a row's `se`, is so far below the other sds "
+          "that "
+          "it is lost in rounding. If the model fits each group's rows "
+          "exactly, "
           "fit one row for each group; if an `se` stands for zero, give a "
           "larger one; and check any starting values.") {}
 

@@ -1,6 +1,6 @@
-// When a Gaussian chain's usual steps are lost in rounding, one slow and precise
-// step takes their place for good. A single switch between exact kernels leaves
-// the chain's limit as it was.
+// When a Gaussian chain's usual steps are lost in rounding, one slow and
+// precise step takes their place for good. A single switch between exact
+// kernels leaves the chain's limit as it was.
 #ifndef HGIBBS_GLMM_PRECISE_STEP_H
 #define HGIBBS_GLMM_PRECISE_STEP_H
 

@@ -139,7 +139,7 @@ test_that("a response without a residual is refused", {
   )
   expect_refusal(
     short_fit(model, changed("weight", sin(as.integer(chicks$Chick)))),
-    "constant within groups"
+    "constant within each level of `Chick`"
   )
 })
 
