@@ -53,7 +53,7 @@ tidy_table <- function(labels, draws, intervals, level) {
 }
 
 fixed_part <- function(fit) {
-  draws <- fixef(fit, summary = FALSE)
+  draws <- every_coefficient_draw(fit)
   list(group = NA, level = NA, term = colnames(draws), draws = draws)
 }
 
