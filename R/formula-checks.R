@@ -146,6 +146,23 @@ has_offset <- function(x) {
   "offset" %in% all.names(x) && !is.null(attr(terms_of(x, baseenv()), "offset"))
 }
 
+# In a formula, ^ crosses terms, so that x^2 is x.
+refuse_idle_powers <- function(x) {
+  is_idle <- function(x) {
+    is_call_to(x, "^") && !is_call_to(x[[2]], formula_operators)
+  }
+  idle <- if ("^" %in% all.names(x)) Find(is_idle, formula_parts(x))
+  if (!is.null(idle)) {
+    refuse(
+      "In a formula, `",
+      label_of(idle),
+      "` is not a power. Write I(",
+      label_of(idle),
+      ")."
+    )
+  }
+}
+
 # terms() takes minutes over a formula that is far too wide. The count is rough,
 # so one that is near the limit is left to `refuse_too_wide()`.
 refuse_too_many_terms <- function(x) {

@@ -20,6 +20,7 @@ split_formula <- function(formula, dot) {
   }
   refuse_too_many_terms(fixed)
   refuse_misplaced_offsets(fixed)
+  lapply(c(fixed, lapply(parts$bars, `[[`, 2)), refuse_idle_powers)
   env <- environment(formula)
   check_special_calls(list(
     formula = formula,
@@ -96,7 +97,7 @@ extract_bars <- function(x) {
 
 #' The `terms` of a sum, and their `signs`
 #'
-#' This and `has_bar()` loop, since a long formula is too deep for recursion.
+#' This and `formula_parts()` loop: a long formula is too deep for recursion.
 #' @noRd
 summands <- function(x) {
   terms <- list()
@@ -114,21 +115,23 @@ summands <- function(x) {
 
 # A bar inside an ordinary function, such as I(), is R's own operator.
 has_bar <- function(x) {
-  if (!any(c("|", "||") %in% all.names(x))) {
-    return(FALSE)
-  }
-  queue <- list(x)
+  is_group_term <- function(x) is_bar(x) || is_covariance_structure(x)
+  any(c("|", "||") %in% all.names(x)) &&
+    !is.null(Find(is_group_term, formula_parts(x)))
+}
+
+#' A list of `x`, and of the operands of its formula operators at any depth
+#' @noRd
+formula_parts <- function(x) {
+  parts <- list(x)
   i <- 0
-  while ((i <- i + 1) <= length(queue)) {
-    x <- queue[[i]]
-    if (is_bar(x) || is_covariance_structure(x)) {
-      return(TRUE)
-    }
-    if (is_call_to(x, formula_operators)) {
-      queue[length(queue) + seq_along(x[-1])] <- as.list(x)[-1]
+  while ((i <- i + 1) <= length(parts)) {
+    if (is_call_to(parts[[i]], formula_operators)) {
+      operands <- as.list(parts[[i]])[-1]
+      parts[length(parts) + seq_along(operands)] <- operands
     }
   }
-  FALSE
+  parts
 }
 
 formula_operators <- c("+", "-", "*", "/", ":", "^", "(", "%in%")
@@ -178,7 +181,7 @@ expand_bar <- function(bar, env) {
   empty <- length(attr(columns, "factors")) + attr(columns, "intercept") == 0
   fault <- if (has_bar(bar[[2]]) || has_bar(bar[[3]])) {
     "has more than one bar"
-  } else if (!is.null(attr(columns, "offset"))) {
+  } else if (length(c(attr(columns, "offset"), attr(groups, "offset"))) > 0) {
     "has an offset, which belongs outside it"
   } else if (length(uses) == 0) {
     "names no grouping variable"

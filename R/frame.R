@@ -117,36 +117,6 @@ refuse_repeated_columns <- function(columns, used) {
   }
 }
 
-# R would recycle a short logical vector, and read a factor as row numbers.
-check_subset <- function(subset, data) {
-  if (mixes_signs(subset)) {
-    refuse("`subset` mixes negative row numbers with others.")
-  }
-  if (
-    is.factor(subset) ||
-      !mode(subset) %in% c("NULL", "logical", "numeric", "character")
-  ) {
-    refuse("`subset` must be a logical vector, or row numbers or names.")
-  }
-  if (
-    is.logical(subset) &&
-      is.data.frame(data) &&
-      !length(subset) %in% c(1, nrow(data))
-  ) {
-    refuse(
-      "`subset` has ",
-      count_of(length(subset), "value"),
-      " for ",
-      count_of(nrow(data), "row"),
-      "."
-    )
-  }
-}
-
-mixes_signs <- function(x) {
-  is.numeric(x) && any(x < 0, na.rm = TRUE) && !isTRUE(all(x <= 0))
-}
-
 #' A frame without its rows of zero weight, or with missing values
 #' @return Under `na.exclude`, the attribute `excluded` has the places of both
 #'   kinds, if there were any of the first.

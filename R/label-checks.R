@@ -17,7 +17,7 @@ check_categories <- function(x, variable) {
   }
   # A call, such as factor(x), says that categories are meant.
   if (is.name(variable)) {
-    check_numbers_as_text(labels, name, is.factor(x))
+    check_numbers_as_text(labels[!is.na(labels)], name, is.factor(x))
     if (!is.factor(x)) check_measures_as_text(labels, name)
   }
   check_similar_labels(labels, name)
@@ -91,8 +91,9 @@ check_similar_labels <- function(labels, name) {
       ". They are fitted as different levels; if they are one, spell it so."
     )
   }
-  # What spreadsheets write in a cell that has no value.
-  blank <- c("", "n/a", "#n/a", "#div/0!", "#name?", "#ref!", "#value!")
+  # Not every placeholder, since "NA", "-" and "null" are also real categories.
+  errors <- c("#n/a", "#div/0!", "#name?", "#num!", "#ref!", "#value!")
+  blank <- c("", ".", "?", "n/a", "n.a", "<na>", errors)
   if (any(blank %in% tidy)) {
     warn(
       "`",

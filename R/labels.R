@@ -79,7 +79,7 @@ valid_text <- function(labels) {
   iconv(enc2utf8(labels), "UTF-8", "UTF-8", sub = "byte")
 }
 
-slight_differences <- "case or spaces, or in their Unicode form"
+slight_differences <- "case or spaces, final punctuation or Unicode form"
 
 #' Labels without the `slight_differences`
 #' @noRd
@@ -94,7 +94,10 @@ tidy_labels <- function(labels) {
       remove_ignorable = TRUE
     )
   }
-  tolower(trimws(gsub("[\\h\\v]+", " ", labels, perl = TRUE)))
+  untidy <- grep("[\\h\\v.,;]", labels, perl = TRUE)
+  spaced <- trimws(gsub("[\\h\\v]+", " ", labels[untidy], perl = TRUE))
+  labels[untidy] <- sub("(?<=\\pL)[.,;]$", "", spaced, perl = TRUE)
+  tolower(labels)
 }
 
 #' A sentence on the new labels that are nearly fitted ones, or `NULL`
@@ -117,5 +120,5 @@ name_near_misses <- function(labels, fitted) {
 #' @param tidy A value of `tidy_labels()`.
 #' @noRd
 is_placeholder <- function(tidy) {
-  grepl("^(|[-.?*]+|[<#]?n[./]?a[.>]?|nan|null|missing|#.*[!?])$", tidy)
+  grepl("^(|[-.?*]+|[<#]?n[./]?a>?|nan|null|missing|#.*[!?])$", tidy)
 }

@@ -11,6 +11,7 @@ pedigree_precision <- function(id, dam, sire) {
   given <- distinct_individuals(without_placeholders(given))
   founders <- setdiff(c(given$dam, given$sire), c(given$id, NA))
   refuse_doubtful_parents(given, founders)
+  refuse_misspelt_parents(given$id, founders)
   labels <- c(given$id, founders)
   check_similar_labels(labels, "id")
   if (length(founders) > 0) {
@@ -105,6 +106,23 @@ refuse_doubtful_parents <- function(given, founders) {
   }
 }
 
+# Such a parent would be added as a founder, and cut off from its relatives.
+refuse_misspelt_parents <- function(id, founders) {
+  if (length(founders) == 0) {
+    return()
+  }
+  misspelt <- founders[tidy_labels(founders) %in% tidy_labels(id)]
+  if (length(misspelt) > 0) {
+    refuse(
+      "Some parents differ from an `id` only in ",
+      slight_differences,
+      ": ",
+      enumerate(misspelt, "\""),
+      ". Spell each as in `id`, or give it a row of its own."
+    )
+  }
+}
+
 #' A list of `id`, `dam` and `sire`, without rows that repeat
 #' @noRd
 distinct_individuals <- function(given) {
@@ -115,10 +133,13 @@ distinct_individuals <- function(given) {
       "."
     )
   }
-  if (anyNA(given$id)) {
+  # A spreadsheet's empty rows say nothing.
+  empty <- is.na(given$id) & is.na(given$dam) & is.na(given$sire)
+  nameless <- is.na(given$id) & (!empty | all(empty))
+  if (any(nameless)) {
     refuse(
       "`id` is missing, empty or 0 in rows ",
-      enumerate(which(is.na(given$id)), ""),
+      enumerate(which(nameless), ""),
       "."
     )
   }
@@ -133,5 +154,5 @@ distinct_individuals <- function(given) {
       "different parents."
     )
   }
-  lapply(given, `[`, first == seq_along(first))
+  lapply(given, `[`, first == seq_along(first) & !empty)
 }

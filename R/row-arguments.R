@@ -78,3 +78,46 @@ argument_anew <- function(given, name, model, newdata) {
   }
   evaluate_anew(given$expression, given$env, model, newdata)
 }
+
+# R would recycle a short logical vector, and read a factor as row numbers.
+check_subset <- function(subset, data) {
+  if (mixes_signs(subset)) {
+    refuse("`subset` mixes negative row numbers with others.")
+  }
+  if (
+    is.factor(subset) ||
+      !mode(subset) %in% c("NULL", "logical", "numeric", "character")
+  ) {
+    refuse("`subset` must be a logical vector, or row numbers or names.")
+  }
+  if (is.data.frame(data)) {
+    check_subset_rows(subset, nrow(data))
+  }
+}
+
+check_subset_rows <- function(subset, rows) {
+  if (is.logical(subset) && !length(subset) %in% c(1, rows)) {
+    refuse(
+      "`subset` has ",
+      count_of(length(subset), "value"),
+      " for ",
+      count_of(rows, "row"),
+      "."
+    )
+  }
+  if (is.numeric(subset)) {
+    numbers <- subset[!is.na(subset)]
+    is_column <- length(subset) == rows && rows > 1 && any(numbers == 0)
+    if (is_column || !is_whole(numbers) || any(numbers > rows)) {
+      refuse(
+        "`subset` holds numbers, so they must be row numbers from 1 to ",
+        count_of(rows),
+        ". For a column of zeros and ones, write `subset = x == 1`."
+      )
+    }
+  }
+}
+
+mixes_signs <- function(x) {
+  is.numeric(x) && any(x < 0, na.rm = TRUE) && !isTRUE(all(x <= 0))
+}

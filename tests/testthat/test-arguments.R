@@ -61,3 +61,11 @@ test_that("a hint gives the conversion that another package's argument needs", {
   ours <- vapply(argument_hints, `[[`, "", "ours")
   expect_equal(setdiff(ours, names(formals(gibbs_glmm))), character())
 })
+
+test_that("numbers in `subset` are row numbers", {
+  fit <- function(rows) short_fit(weight ~ Time, chicks, subset = rows)
+  for (rows in list(chicks$Time, c(1:9, 600), 1:9 + 0.5, rep(0:1, 289))) {
+    expect_refusal(fit(rows), "row numbers from 1 to 578")
+  }
+  expect_equal(nobs(fit(rep(1:289, 2))), 578)
+})

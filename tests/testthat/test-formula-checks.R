@@ -68,3 +68,13 @@ test_that("a formula may spell out as many terms as the limit allows", {
   expect_equal(attr(parts$fixed, "term.labels"), names)
   expect_length(parts$bars, 1)
 })
+
+test_that("no part of a formula is ignored", {
+  refused(weight ~ Time + Time^2, "Write I\\(Time\\^2\\)")
+  refused(weight ~ (log1p(Time)^2 | Chick), "not a power")
+  refused(weight ~ (1 | Chick + offset(Time)), "has an offset")
+  expect_same_draws(
+    short_fit(weight ~ (Time + Diet)^2, chicks),
+    short_fit(weight ~ Time * Diet, chicks)
+  )
+})

@@ -64,6 +64,8 @@ test_that("cells that are not plain numbers are named", {
 
 test_that("labels that are slips or stand for no value are named", {
   expect_warning(fit_cells("arm", "Drug"), "`arm`.*case or spaces")
+  expect_warning(fit_cells("arm", "drug."), "`arm`.*punctuation.*\"drug.\"")
+  expect_warning(fit_cells("site", "."), "`site`.*make them NA")
   expect_warning(fit_cells("arm", "#N/A"), "`arm`.*\"#N/A\".*make them NA")
   expect_warning(fit_cells("site", "n/a"), "`site`.*\"n/a\".*make them NA")
   expect_warning(fit_file(c(lines, "36000,120, ,Total")), "`arm`.*blank")

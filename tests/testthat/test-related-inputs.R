@@ -49,3 +49,16 @@ test_that("an inverse is not taken for a covariance", {
   tree <- ape::compute.brlen(ape::stree(8, "balanced"))
   expect_refusal(read(solve(ape::vcv(tree))), "known_precision")
 })
+
+test_that("empty rows are skipped, and a misspelt parent is named", {
+  expect_identical(
+    pedigree_precision(c("a", "", "b", NA), c(NA, "", "a", NA), rep(NA, 4)),
+    pedigree_precision(c("a", "b"), c(NA, "a"), c(NA, NA))
+  )
+  for (dam in c(" a", "A", "a.")) {
+    expect_refusal(
+      pedigree_precision(c("a", "b"), c(NA, dam), c(NA, NA)),
+      "differ from an `id` only in"
+    )
+  }
+})
