@@ -109,7 +109,8 @@ by_reference <- function(value, name) {
     return(value)
   }
   generic <- call("::", as.name(package), as.name(name))
-  as.function(c(alist(... = ), bquote(.(generic)(...))), baseenv())
+  dots <- formals(function(...) NULL)
+  as.function(c(dots, bquote(.(generic)(...))), baseenv())
 }
 
 is_base_function <- function(value, name) {

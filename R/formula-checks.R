@@ -129,12 +129,13 @@ refuse_misplaced_offsets <- function(x) {
   parts <- summands(x)
   for (i in seq_along(parts$terms)) {
     term <- parts$terms[[i]]
-    if (parts$signs[i] > 0 && is_call_to(term, c("(", "offset"))) {
-      if (is_call_to(term, "(")) refuse_misplaced_offsets(term[[2]])
-    } else if (has_offset(term)) {
+    added <- parts$signs[i] > 0
+    if (added && is_call_to(term, "(")) {
+      refuse_misplaced_offsets(term[[2]])
+    } else if (has_offset(term, alone = !added)) {
       refuse(
         "In `",
-        if (parts$signs[i] < 0) "- ",
+        if (!added) "- ",
         label_of(term),
         "`, an offset must be added to the rest, as in x + offset(-log(n))."
       )
@@ -142,8 +143,11 @@ refuse_misplaced_offsets <- function(x) {
   }
 }
 
-has_offset <- function(x) {
-  "offset" %in% all.names(x) && !is.null(attr(terms_of(x, baseenv()), "offset"))
+#' @param alone `TRUE` or `FALSE`: does `x` count if it is only an offset?
+#' @noRd
+has_offset <- function(x, alone) {
+  offsets <- vapply(formula_parts(x), is_call_to, NA, "offset")
+  any(if (alone) offsets else offsets[-1])
 }
 
 # In a formula, ^ crosses terms, so that x^2 is x.

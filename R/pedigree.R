@@ -99,7 +99,7 @@ refuse_doubtful_parents <- function(given, founders) {
     refuse(
       "`id` lacks ",
       enumerate(doubtful, "\""),
-      ", and a parent that is a negative number, or both the dam and the sire, ",
+      ", and a parent that is a negative number, or both dam and sire, ",
       "may be a code for unknown. If so, make it NA. If it is one individual, ",
       "give it a row of its own."
     )

@@ -31,25 +31,31 @@ order_labels <- function(y, name) {
   labels <- distinct_labels(y)
   check_similar_labels(labels, name)
   if (is.character(y) || is_alphabetical(labels)) {
-    numbers <- category_numbers(labels)
-    falling <- is.ordered(y) && isTRUE(all(diff(numbers) < 0))
-    if (!anyNA(numbers) && !anyDuplicated(numbers) && !falling) {
-      return(factor(y, labels[order(numbers)]))
-    }
-    if (!is.ordered(y) && length(labels) > 1) {
-      refuse(
-        "The ordinal response `",
-        name,
-        "` is ",
-        if (is.factor(y)) "a factor whose levels are only sorted " else "",
-        "text, which has no order: ",
-        enumerate(labels, "\"", 10),
-        ". Give one with ordered(x, levels = ), from the lowest to the highest."
-      )
-    }
+    return(order_sorted_labels(y, labels, name))
   }
-  if (is.factor(y) && !is.ordered(y)) {
+  if (!is.ordered(y)) {
     inform("The order of `", name, "` is ", enumerate(labels, "\"", 10), ".")
+  }
+  y
+}
+
+order_sorted_labels <- function(y, labels, name) {
+  numbers <- category_numbers(labels)
+  # ordered(x, c(100, 25, 5)) is alphabetical only by chance.
+  falling <- is.ordered(y) && isTRUE(all(diff(numbers) < 0))
+  if (!anyNA(numbers) && !anyDuplicated(numbers) && !falling) {
+    return(factor(y, labels[order(numbers)]))
+  }
+  if (!is.ordered(y) && length(labels) > 1) {
+    refuse(
+      "The ordinal response `",
+      name,
+      "` is ",
+      if (is.factor(y)) "a factor whose levels are only sorted ",
+      "text, which has no order: ",
+      enumerate(labels, "\"", 10),
+      ". Give one with ordered(x, levels = ), from the lowest to the highest."
+    )
   }
   as.factor(y)
 }
