@@ -50,7 +50,8 @@ family will do, beside any other group terms.
 
 A tree's height is the longest path from its root to a tip. A singular
 matrix, such as a centred genomic one, has \code{1e-8} times its mean variance
-added to its diagonal, and no branch counts as shorter than \code{1e-8}.
+added to its diagonal. An inner branch of at most \code{1e-8} of the height is
+collapsed into a polytomy, and a tip's branch is lengthened to that.
 
 An inverse, such as the \code{Ainv} of \code{MCMCglmm::inverseA()}, goes inside
 \code{known_precision()}. A bare matrix that looks like the inverse of a pedigree,
