@@ -38,8 +38,9 @@
 #'   of zero, with sd 5 on each whitened column. The prior is widened along the
 #'   rough fit, by an sd of twice its distance from that centre, so that it
 #'   never fights a clear signal.
-#' * A level with no events has a linear predictor of sd about 5, however many
-#'   other rows and columns there are.
+#' * A direction that the data leave open is no part of that signal. A level
+#'   with no events has a linear predictor of sd about 5, however many other
+#'   rows and columns there are.
 #' * `shape` is inverse gamma(0.4, 0.3), whose long tail lets a negative
 #'   binomial be nearly Poisson. `zi` is uniform.
 #' * The threshold nearest the median response has the intercept's prior. The

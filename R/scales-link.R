@@ -93,11 +93,37 @@ canonical_rough_fit <- function(rows, link, centre) {
   width <- length(fit)
   list(
     level = stats::make.link(rows$link)$linkfun(mean) - offset,
-    signal = fit - level * rows$ones,
+    signal = clear_signal(fit - level * rows$ones, firth, rows, shares),
     weights = shares * (1 + (width - 1) * (firth$variance > 1)) / width,
     shares = shares,
     doubt = separation_doubt(firth, rows$basis)
   )
+}
+
+#' A signal, less its part in directions that the data leave open
+#'
+#' Firth's estimate there only brings the rows back towards even odds, which may
+#' take a vast coefficient. The smallest coefficients that fit as well replace
+#' it.
+#' @param signal A numeric vector of whitened coefficients.
+#' @param firth A list from `firth_fit()`.
+#' @param shares A numeric vector: the rows' weights.
+#' @noRd
+clear_signal <- function(signal, firth, rows, shares) {
+  whitening <- rewhiten(rows$white, shares / sum(shares))
+  errors <- svd(backsolve(whitening, firth$unpenalised_root), nv = 0)
+  is_open <- errors$d * sqrt(length(signal)) > 5
+  if (!any(is_open)) {
+    return(signal)
+  }
+  open <- whitening %*% errors$u[, is_open, drop = FALSE]
+  # These have the lengths and angles of the model's columns, and then centred.
+  columns <- backsolve(rows$basis %*% whitening, diag(length(signal)))
+  centred <- qr.resid(qr(backsolve(whitening, rows$ones)), columns)
+  standardised <- row_norms(t(centred)) * rows$basis
+  least <- rbind(standardised %*% open, diag(1e-6, ncol(open)))
+  target <- c(standardised %*% signal, numeric(ncol(open)))
+  signal - drop(open %*% qr.coef(qr(least, tol = 0), target))
 }
 
 # Whether the response is above its median is a binary response with the same

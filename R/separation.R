@@ -4,16 +4,20 @@
 # root of the maximum likelihood estimate's covariance, with each row in units
 # of the standard error of Firth's estimate. NULL means that none is in doubt.
 
-# A finite estimate's ratio is near one, and an infinite one's is in hundreds
-# when the climb stops.
-most_doubt <- 30
+# Along a separated direction, the ratio of the two standard errors is in the
+# hundreds when the climb stops; along others it is near one. A coefficient's
+# own ratio may lie between, as it has the error of the other directions too.
+separated_ratio <- 30
+most_doubt <- 4
 
 #' @param firth A list from `firth_fit()`.
 #' @param basis A matrix: the reported coefficients are it times the fit's.
 #' @noRd
 separation_doubt <- function(firth, basis) {
-  doubt <- basis %*% firth$unpenalised_root / row_norms(basis %*% firth$root)
-  if (any(row_norms(doubt) > most_doubt)) doubt
+  root <- firth$unpenalised_root
+  if (any(row_norms(backsolve(firth$root, root)) > separated_ratio)) {
+    basis %*% root / row_norms(basis %*% firth$root)
+  }
 }
 
 #' The doubt of an ordinal model's thresholds and coefficients

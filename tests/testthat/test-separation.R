@@ -27,6 +27,21 @@ test_that("a level without events is moderate, whatever else there is", {
   expect_lt(abs(found[2] - found[1]), 0.5)
 })
 
+test_that("an open level whose rows are saturated drags nothing with it", {
+  withr::local_seed(1)
+  data <- data.frame(x = c(99, 178, exp(rnorm(250, 0, 2))))
+  data$rare <- rep(1:0, c(2, 250))
+  data$y <- rbinom(252, 1, plogis(1.5 * data$x - 1))
+  expect_warning(
+    fit <- gibbs_glmm(y ~ x + rare, data, binomial, seed = 1),
+    "settle `b_rare`:"
+  )
+  expect_lt(prod(confint(fit, "b_rare")), 0)
+  without <- gibbs_glmm(y ~ x, data[-(1:2), ], binomial, seed = 2)
+  slopes <- cbind(as.matrix(fit)[, "b_x"], as.matrix(without)[, "b_x"])
+  expect_lt(abs(diff(colMeans(slopes))) / sd(slopes[, 2]), 0.25)
+})
+
 test_that("the warning names what is unsettled, in every family that has it", {
   data <- with_empty_level(100)
   expect_equal(unsettled(y ~ rare + x, data, "negbinomial"), "b_rare")
