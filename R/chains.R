@@ -137,6 +137,10 @@ add_draws <- function(fit, record, settings, class) {
   goal <- draws_after(sweeps_done(record), settings) + settings$draws
   require_run_memory(record, goal)
   record["columns"] <- list(if (!is.null(fit)) plain_chains(fit))
+  if (!is.null(settings$checkpoint)) {
+    lock <- lock_checkpoint(settings$checkpoint)
+    on.exit(filelock::unlock(lock))
+  }
   checkpoint <- open_checkpoint(settings$checkpoint, record)
   record <- resume_checkpoint(checkpoint, record, goal)
   record$model <- prepare_model(record$model, settings)

@@ -24,8 +24,19 @@
 #' change. Without a `seed`, the saved chains take the place of `init`. Any
 #' other file is refused and left as it is: one from another model, other data,
 #' other settings or another version of hgibbs, one with more draws than were
-#' asked for, or one that is not a checkpoint. The file holds the draws but not
-#' the data, and hgibbs never deletes it.
+#' asked for, or one that is not a checkpoint. Other contrasts, another order of
+#' levels or other default priors make another model; the rounding of another
+#' machine does not.
+#'
+#' The file holds the draws but not the data, and hgibbs never deletes it. In
+#' any version, `readRDS("file")$columns` has a matrix of draws for each chain,
+#' whose columns are in the order of the fit's.
+#'
+#' A second run is refused while the first is using the checkpoint. The lock
+#' ends with its process, even a killed one, so the folder must be on a file
+#' system that has locks. The empty `file.lock` stays, and may be deleted along
+#' with the checkpoint. If a kill leaves a `file.partial`, the next run removes
+#' it.
 #'
 #' @section Cores and clusters:
 #' Chains run on `cores` threads and share the data. With at least twice as many
@@ -59,7 +70,7 @@
 #' }
 #' fit <- fit_chicks(checkpoint = file)
 #' longer <- fit_chicks(checkpoint = file, draws = 2000)
-#' unlink(file)
+#' unlink(paste0(file, c("", ".lock")))
 #'
 #' @examplesIf hgibbs:::has_future()
 #' \donttest{

@@ -17,6 +17,7 @@ if (getOption("repos")[1] == "@CRAN@") {
 # Tests that compare with lme4 or JAGS are skipped where those are absent.
 needed <- c(
   "coda",
+  "filelock",
   "nlme",
   "Rcpp",
   "RcppEigen",

@@ -98,6 +98,130 @@ test_that("any other file is refused, and left as it is", {
   expect_kept(blocks_run(checkpoint = file, hook = \() 1), "another model")
 })
 
+test_that("a call that now resolves to another model is refused", {
+  file <- withr::local_tempfile()
+  run <- function(formula) short_fit(formula, chicks, checkpoint = file)
+  for (formula in c(weight ~ Diet, weight ~ (Diet | Time))) {
+    unlink(file)
+    # These two give columns of the same names.
+    withr::with_options(list(contrasts = c("contr.sum", "contr.poly")), run(formula))
+    withr::with_options(
+      list(contrasts = c("contr.helmert", "contr.poly")),
+      expect_refusal(run(formula), "its contrasts")
+    )
+    expect_refusal(run(formula), "its contrasts")
+  }
+})
+
+test_that("a fingerprint ignores rounding, and nothing larger", {
+  data <- transform(chicks, y = weight - mean(weight))
+  model <- glmm_model(short_fit(y ~ poly(Time, 2) + (Time | Chick), data))
+  changed <- function(parts, by) {
+    jog <- \(x) x + by * (abs(x) + 1e-3) * sin(seq_along(x))
+    for (part in parts) {
+      model[[part]] <- rapply(model[[part]], \(x) {
+        if (is.double(x)) jog(x) else x
+      }, c("numeric", "matrix"), how = "replace")
+    }
+    fingerprint(model)
+  }
+  difference <- \(...) fingerprint_difference(fingerprint(model), changed(...))
+  derived <- c("frame", "coefficients", "terms", "family_parameters")
+  expect_false(identical(changed(derived, 1e-12), fingerprint(model)))
+  expect_null(difference(derived, 1e-12))
+  for (part in derived) {
+    expect_match(difference(part, 1e-3), "another model")
+  }
+})
+
+test_that("a checkpoint resumes on other cores and vector instructions", {
+  file <- withr::local_tempfile()
+  data <- transform(chicks, Chick = as.character(Chick))
+  related <- 0.5^abs(outer(1:50, 1:50, `-`))
+  dimnames(related) <- list(1:50, 1:50)
+  run <- function(...) {
+    short_fit(
+      weight > 99 ~ log(Time + 1) + (1 | Chick),
+      data,
+      "binomial",
+      cov = list(Chick = related),
+      seed = NULL,
+      checkpoint = file,
+      ...
+    )
+  }
+  first <- run(cores = 1)
+  withr::local_options(hgibbs.simd = "baseline")
+  expect_message(again <- run(cores = 3), "Resuming")
+  expect_same_run(again, first)
+})
+
+test_that("a checkpoint of version 0.2.0 is kept, and its draws can be read", {
+  file <- withr::local_tempfile()
+  file.copy(test_path("fixtures", "checkpoint-0.2.0.rds"), file)
+  before <- tools::md5sum(file)
+  expect_refusal(
+    gibbs_glmm(
+      extra ~ group + (1 | ID),
+      sleep,
+      chains = 2,
+      draws = 20,
+      seed = 1,
+      checkpoint = file
+    ),
+    "version 0.2.0 of hgibbs.*readRDS\\(file\\)\\$columns"
+  )
+  expect_identical(tools::md5sum(file), before)
+  expect_equal(lapply(readRDS(file)$columns, dim), rep(list(c(20, 4)), 2))
+})
+
+test_that("a second run is refused until the first is killed", {
+  folder <- withr::local_tempdir()
+  file <- file.path(folder, "run.rds")
+  wait_hook <- function() {
+    while (file.exists(getOption("wait_on", ""))) Sys.sleep(0.05)
+    0
+  }
+  environment(wait_hook) <- globalenv()
+  session <- helped_session()
+  session$call(
+    function(file, hook) {
+      options(wait_on = file)
+      blocks_run(hook = hook, checkpoint = file)
+    },
+    list(file, wait_hook)
+  )
+  while (!file.exists(file) && session$poll_process(50) == "timeout") {
+    next
+  }
+  run <- \() blocks_run(hook = wait_hook, checkpoint = file)
+  expect_refusal(run(), "Another run is using")
+  session$kill()
+  writeLines("half a save", paste0(file, ".partial"))
+  expect_refusal(regression_run(checkpoint = file), "another model")
+  expect_setequal(list.files(folder), c("run.rds", "run.rds.lock"))
+  expect_message(resumed <- run(), "Resuming")
+  expect_same_run(resumed, blocks_run())
+  # This process has given the lock back.
+  expect_s3_class(
+    helped_session()$run(
+      \(file, hook) blocks_run(hook = hook, checkpoint = file),
+      list(file, wait_hook)
+    ),
+    "hgibbs_fit"
+  )
+})
+
+test_that("an unwritable folder is found before the data are read", {
+  folder <- withr::local_tempdir()
+  Sys.chmod(folder, "555")
+  skip_if(file.access(folder, 2) == 0, "this user can write anywhere")
+  expect_refusal(
+    gibbs_glmm(y ~ x, stop("too late"), checkpoint = file.path(folder, "a")),
+    "Cannot save the checkpoint"
+  )
+})
+
 test_that("a checkpoint that cannot be written is refused at the start", {
   run <- function(file) regression_run(checkpoint = file)
   expect_refusal(run(tempdir()), "name of a file")
@@ -109,7 +233,7 @@ test_that("a checkpoint that cannot be written is refused at the start", {
 test_that("a later failure to save loses no draws", {
   folder <- withr::local_tempdir()
   remove_folder <- function() {
-    if (length(list.files(folder)) > 0) {
+    if (file.exists(file.path(folder, "a"))) {
       unlink(folder, recursive = TRUE)
     }
     0
