@@ -164,6 +164,7 @@ describe_glmm <- function(model) {
     paste0(
       "Data: ",
       count_of(nrow(model$frame), "row"),
+      if (!is.null(model$frame[["(se)"]])) " with known standard errors",
       if (dropped > 0) paste0(" (", count_of(dropped), " incomplete dropped)"),
       paste0(
         "; ",

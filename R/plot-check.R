@@ -14,7 +14,7 @@ check_page <- function(fit, level) {
   replicates <- rows_by_draws("prediction")
   weights <- response$multiplier %||% rep(1, length(y))
   function() {
-    graphics::par(mar = c(3.2, 3.8, 2, 1))
+    graphics::par(cex = if (min(graphics::par("din")) < 4.5) 0.8 else 1)
     if (!is_discrete(model)) {
       draw_density_check(y, replicates, name)
     } else if (is_binomial(model) && all(response$weights == 1)) {
@@ -31,16 +31,13 @@ draw_density_check <- function(y, replicates, name) {
   bandwidth <- stats::bw.nrd0(y)
   limits <- range(y) + c(-3, 3) * bandwidth
   curves <- density_curves(cbind(replicates, y), bandwidth, limits)
-  graphics::matplot(
+  open_check(limits, range(curves$y), name)
+  graphics::matlines(
     curves$x,
     curves$y,
-    type = "l",
     lty = 1,
     lwd = rep(c(1, 2.5), c(ncol(replicates), 1)),
-    col = rep(plot_colours[c("light", "dark")], c(ncol(replicates), 1)),
-    xlab = name,
-    ylab = "",
-    bty = "l"
+    col = rep(plot_colours[c("light", "dark")], c(ncol(replicates), 1))
   )
   check_legend("Density", "replicates")
 }
@@ -51,17 +48,12 @@ draw_count_check <- function(y, replicates, weights, categories, name, level) {
     bin <- pmax(1, findInterval(x, starts))
     c(rowsum(c(0 * starts, weights), c(seq_along(starts), bin)))
   }
-  draw_comparison(
-    seq_along(starts),
-    frequencies(y),
-    matrix(apply(replicates, 2, frequencies), length(starts)),
-    level,
-    "Frequency",
-    xlab = name,
-    xaxt = "n"
-  )
-  labels <- categories %||% bin_labels(starts)
-  graphics::axis(1, seq_along(starts), labels, cex.axis = 0.8, gap.axis = 0.3)
+  observed <- frequencies(y)
+  replicated <- matrix(apply(replicates, 2, frequencies), length(starts))
+  band <- summarise_draws(unname(t(replicated)), level)
+  bins <- stats::setNames(seq_along(starts), categories %||% bin_labels(starts))
+  open_check(range(bins) + c(-0.3, 0.3), range(0, observed, band$upper), name, bins)
+  draw_comparison(bins, observed, band, level, "Frequency")
 }
 
 #' Where each bin of some counts starts: zero alone, and wider as they grow
@@ -100,23 +92,42 @@ draw_rate_check <- function(y, replicates, weights, fitted, name, level) {
     matrix(0, bins, 3)
   )
   means <- rowMeans(rates, dims = 2)
-  draw_comparison(
-    means[, 1],
-    means[, 2],
-    matrix(rates[, 3, ], bins),
-    level,
-    paste("Rate of", name),
-    xlab = "Fitted probability"
-  )
+  band <- summarise_draws(unname(t(matrix(rates[, 3, ], bins))), level)
+  limits <- range(0, means[, 1:2], band$upper)
+  open_check(limits, limits, "Fitted probability")
+  graphics::abline(0, 1, col = plot_colours["guide"], lty = 2)
+  draw_comparison(means[, 1], means[, 2], band, level, paste("Rate of", name))
 }
 
-#' @param replicated A matrix with a row for each of `at`.
-#' @param ... Arguments of `plot()`.
+#' Begin a check's figure, with its axes
+#' @param x,y Numeric vectors: the limits.
+#' @param name A string for the horizontal axis.
+#' @param bins `NULL`, or that axis's ticks, named by their labels.
 #' @noRd
-draw_comparison <- function(at, observed, replicated, level, title, ...) {
-  band <- summarise_draws(unname(t(replicated)), level)
-  limits <- range(0, observed, band$upper)
-  plot(at, observed, type = "n", ylim = limits, ylab = "", bty = "l", ...)
+open_check <- function(x, y, name, bins = NULL) {
+  across <- bins %||% axis_ticks(x)
+  up <- axis_ticks(y)
+  inches <- graphics::par("fin")
+  # Bins whose labels would collide have them upright.
+  upright <- (text_inches(names(bins)) + 0.08) * length(bins) > 0.8 * inches[1]
+  below <- 1
+  if (upright) {
+    names(across) <- fit_labels(names(across), 0.3 * inches[2])
+    below <- text_inches(names(across)) / line_inches()
+  }
+  set_margins(if (!upright) names(across), names(up), below + 2, 2.6)
+  graphics::plot.new()
+  graphics::plot.window(x, y)
+  graphics::box(bty = "l")
+  draw_axis(2, up)
+  draw_axis(1, across, las = if (upright) 2 else 1)
+  room <- min(graphics::par("mai")[c(2, 4)]) + graphics::par("pin")[1]
+  margin_text(name, room, side = 1, line = below + 0.8)
+}
+
+#' @param band A data frame from `summarise_draws()`: a row for each of `at`.
+#' @noRd
+draw_comparison <- function(at, observed, band, level, title) {
   colour <- plot_colours["light"]
   graphics::segments(at, band$lower, at, band$upper, colour, lwd = 9, lend = 1)
   graphics::points(at, observed, pch = 16, col = plot_colours["dark"])
@@ -124,15 +135,16 @@ draw_comparison <- function(at, observed, replicated, level, title, ...) {
 }
 
 check_legend <- function(title, replicates) {
-  panel_title(title)
+  panel_title(title, line = 1.4)
   graphics::legend(
-    "bottomright",
+    graphics::grconvertX(0, "nfc"),
+    graphics::par("usr")[4],
     c("observed", replicates),
     fill = plot_colours[c("dark", "light")],
     border = NA,
     horiz = TRUE,
     text.width = NA,
-    inset = c(0, 1),
+    yjust = 0.15,
     xpd = TRUE,
     bty = "n",
     cex = 0.85

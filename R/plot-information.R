@@ -12,14 +12,13 @@ plot.hgibbs_information <- function(x, digits = 2, main = NULL, ...) {
   on.exit(graphics::par(saved))
   graphics::plot.new()
   graphics::plot.window(c(-1.65, 1.65), c(-1.35, 1.35), asp = 1)
-  graphics::title(main %||% cycle_title(attr(x, "sampler")))
-  graphics::mtext(
-    "Information handed on by each step, in nats",
-    1,
-    0.5,
-    cex = 0.8
-  )
-  size <- min(1, sqrt(8 / nrow(x)))
+  width <- graphics::par("pin")[1]
+  main <- main %||% cycle_title(attr(x, "sampler"))
+  wide <- max(graphics::strwidth(main, "inches", font = 2))
+  graphics::title(main, cex.main = min(1.2, 0.95 * width / wide))
+  note <- "Information handed on by each step, in nats"
+  margin_text(note, width, side = 1, line = 0.5)
+  size <- min(1, sqrt(8 / nrow(x)), min(graphics::par("pin")) / 3.5)
   angles <- pi / 2 - 2 * pi * (0:nrow(x)) / nrow(x)
   boxes <- draw_blocks(x$block, angles[-length(angles)], size)
   amount <- pmin(ifelse(is.na(x$mi), x$mi_lower, x$mi), 1e3)
@@ -58,6 +57,8 @@ cycle_title <- function(sampler) {
 draw_blocks <- function(labels, angles, size) {
   x <- cos(angles)
   y <- sin(angles)
+  # The boxes at the sides have this much room before the figure's edge.
+  labels <- fit_labels(labels, 1.15 / graphics::xinch(), size)
   wide <- graphics::strwidth(labels, cex = size) / 2 + 0.06 * size
   high <- graphics::strheight("M", cex = size) / 2 + 0.06 * size
   graphics::rect(x - wide, y - high, x + wide, y + high, col = "grey93")

@@ -1,69 +1,77 @@
 # Traces, each with its density on the same vertical axis.
 
-traces_per_page <- 12
+traces_per_page <- function() {
+  fitting <- (graphics::par("din") - c(0, 0.2)) %/% c(2.2, 0.62)
+  pmax(pmin(c(across = fitting[1], down = fitting[2]), c(2, 6)), 1)
+}
 
 trace_pages <- function(fit, parameters) {
   names <- coda::varnames(fit)
   columns <- pick_parameters(parameters, names, column_kinds(fit))
+  most <- traces_per_page()
   note <- NULL
-  if (is.null(parameters) && length(columns) > traces_per_page) {
+  if (is.null(parameters) && length(columns) > prod(most)) {
     worst <- order(diagnose(fit)[, "ess_bulk"])
-    columns <- sort(worst[seq_len(traces_per_page)])
+    columns <- sort(worst[seq_len(prod(most))])
     note <- paste(
       "The",
-      traces_per_page,
+      prod(most),
       "of",
       count_of(length(names)),
       "columns with the fewest effective draws"
     )
   }
-  in_pages(columns, traces_per_page, function(page) {
-    across <- if (length(page) > 4) 2 else 1
+  in_pages(columns, prod(most), function(page) {
+    across <- if (length(page) > min(4, most[["down"]])) most[["across"]] else 1
     cells <- seq_len(2 * across * ceiling(length(page) / across))
     graphics::layout(
       matrix(cells, ncol = 2 * across, byrow = TRUE),
       widths = rep(c(4, 1), across)
     )
     graphics::par(cex = 0.75, oma = c(1.2, 0, 0, 0))
-    for (j in page) {
-      draw_trace(lapply(fit, function(chain) chain[, j]), names[j])
+    traces <- lapply(page, function(j) {
+      do.call(cbind, lapply(fit, function(chain) as.vector(chain[, j])))
+    })
+    ticks <- unlist(lapply(traces, \(x) names(axis_ticks(range(x), 3))))
+    for (i in seq_along(page)) {
+      set_margins(NULL, ticks, 1.6, 1.3, right = 0)
+      draw_trace(c(stats::time(fit[[1]])), traces[[i]])
+      panel_title(names[page[i]], span = 1.25, among = names[page])
+      draw_side_density(traces[[i]])
     }
-    graphics::mtext(
-      paste(c("Sweep", note), collapse = ". "),
-      side = 1,
-      outer = TRUE,
-      cex = 0.75
-    )
+    page_note(paste(c("Sweep", note), collapse = ". "))
   })
 }
 
-#' @param chains A list of `mcmc` vectors.
+chain_colours <- function(values) grDevices::hcl.colors(ncol(values), "Dark 3")
+
+#' @param values A matrix with a column for each chain.
 #' @noRd
-draw_trace <- function(chains, name) {
-  colours <- grDevices::hcl.colors(length(chains), "Dark 3")
-  sweeps <- c(stats::time(chains[[1]]))
-  values <- do.call(cbind, lapply(chains, as.vector))
+draw_trace <- function(sweeps, values) {
   shown <- evenly_spaced(length(sweeps), 4000)
-  graphics::par(mar = c(1.6, 3.8, 1.3, 0))
   graphics::matplot(
     sweeps[shown],
     values[shown, , drop = FALSE],
     type = if (length(shown) > 1) "l" else "p",
     lty = 1,
     lwd = 0.5,
-    col = grDevices::adjustcolor(colours, 0.7),
+    col = grDevices::adjustcolor(chain_colours(values), 0.7),
     ylim = range(values),
     ann = FALSE,
-    bty = "l"
+    axes = FALSE
   )
-  panel_title(name)
+  graphics::box(bty = "l")
+  draw_axis(1, axis_ticks(range(sweeps)))
+  draw_axis(2, axis_ticks(range(values), 3))
+}
 
+draw_side_density <- function(values) {
   graphics::par(mar = c(1.6, 0, 1.3, 0.5))
   graphics::plot.new()
-  if (length(sweeps) > 1 && diff(range(values)) > 0) {
+  if (nrow(values) > 1 && diff(range(values)) > 0) {
     curves <- density_curves(values, stats::bw.nrd0(values[, 1]), range(values))
     graphics::plot.window(c(0, max(curves$y)), range(values))
-    graphics::matlines(curves$y, curves$x, lty = 1, col = colours)
+    graphics::matlines(curves$y, curves$x, lty = 1, col = chain_colours(values))
   }
 }
 

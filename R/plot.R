@@ -13,9 +13,16 @@
 #' a continuous response, and frequencies for counts and categories. For a
 #' binary response it compares rates, among rows of similar fitted probability.
 #'
-#' A page has at most 12 traces. Of more columns than that, the default is the
-#' 12 with the fewest effective draws; name `parameters` to page through others.
-#' Of more than 400 intervals in one panel, 400 evenly spaced ones are drawn.
+#' Its diagonal marks where a rate equals that probability.
+#'
+#' A page has at most 12 traces, or fewer on a small device. Of more columns
+#' than that, the default is those with the fewest effective draws; name
+#' `parameters` to page through others.
+#'
+#' Every interval is labelled, so a long list continues in further panels and
+#' pages. Use a larger device for fewer pages, and a file name such as
+#' `"effects%d.png"` to keep them all. Of more than 400 intervals of one kind,
+#' 400 evenly spaced ones are drawn, and the plot says so.
 #'
 #' @param x A fit from this package.
 #' @param type A string from the table.
@@ -102,20 +109,4 @@ pick_parameters <- function(parameters, names, kinds = names) {
     )
   }
   unique(unlist(lapply(parameters, \(x) which(names == x | kinds == x))))
-}
-
-#' Labels, cut in the middle if they are wider than `inches`
-#' @noRd
-fit_labels <- function(labels, inches) {
-  labels <- iconv(enc2utf8(labels), "UTF-8", "UTF-8", sub = "byte")
-  size <- nchar(labels)
-  room <- size * inches / graphics::strwidth(labels, "inches")
-  half <- pmax(1, floor((room - 3) / 2))
-  cut <- paste0(substr(labels, 1, half), "...", substring(labels, size - half))
-  ifelse(size > 0 & room < size, cut, labels)
-}
-
-panel_title <- function(text) {
-  text <- fit_labels(text, graphics::par("pin")[1])
-  graphics::mtext(text, line = 0.15, adj = 0, cex = graphics::par("cex"))
 }

@@ -46,8 +46,8 @@ print.hgibbs_fit <- function(x, digits = 3, ...) {
 #' @export
 print.hgibbs_summary <- function(x, digits = 3, ...) {
   digits <- check_count(digits, "digits", most = 15)
-  writeLines(as.character(attr(x, "heading")))
-  print(format_summary(x, digits), quote = FALSE, right = TRUE)
+  writeLines(wrap_lines(attr(x, "heading")))
+  writeLines(table_lines(format_summary(x, digits)))
   writeLines(strwrap(attr(x, "problem")))
   invisible(x)
 }
