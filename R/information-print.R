@@ -28,7 +28,7 @@ print.hgibbs_information <- function(x, digits = 2, ...) {
   )
   writeLines(c(
     "Posterior information in nats, with 95% intervals",
-    unlist(lapply(seq_len(nrow(x)), block_lines, x, digits)),
+    wrap_lines(unlist(lapply(seq_len(nrow(x)), block_lines, x, digits))),
     "",
     strwrap(c(footnote, attr(x, "notes"), merging_words(attr(x, "merge"))))
   ))
