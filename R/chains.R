@@ -150,7 +150,9 @@ add_draws <- function(fit, record, settings, class) {
     fit_of_run(record, class)
   })
   # An interrupt here skips the check, and must not lose the draws.
-  until_interrupt(interrupts, \(keep) warn_unless_converged(fit, settings$cores))
+  until_interrupt(interrupts, function(keep) {
+    warn_unless_converged(fit, settings$cores)
+  })
   if (!is.null(interrupts$first)) {
     end_interrupted(interrupts$first, fit, goal, settings$checkpoint)
   }

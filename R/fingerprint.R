@@ -68,8 +68,8 @@ fingerprint_difference <- function(a, b) {
 }
 
 #' A value in brief
-#' @return A list of `layout`, a checksum of all but its real numbers; `numbers`,
-#'   a few for each vector of those; and the `sizes` that their errors go with.
+#' @return A list of `layout`, a checksum of all but its real numbers;
+#'   `numbers`, a few for each vector of those; and their `sizes`.
 #' @noRd
 sketch <- function(x) {
   rows <- list(matrix(0, 0, 2))

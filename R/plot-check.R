@@ -52,7 +52,8 @@ draw_count_check <- function(y, replicates, weights, categories, name, level) {
   replicated <- matrix(apply(replicates, 2, frequencies), length(starts))
   band <- summarise_draws(unname(t(replicated)), level)
   bins <- stats::setNames(seq_along(starts), categories %||% bin_labels(starts))
-  open_check(range(bins) + c(-0.3, 0.3), range(0, observed, band$upper), name, bins)
+  limits <- range(0, observed, band$upper)
+  open_check(range(bins) + c(-0.3, 0.3), limits, name, bins)
   draw_comparison(bins, observed, band, level, "Frequency")
 }
 

@@ -152,14 +152,17 @@ draw_panels <- function(panels, level, across, aligned) {
     panel$table$label <- labels[match(panel$table$label, panel_labels(peers))]
     draw_intervals(panel, cex)
   }
-  page_note(paste0("Posterior means, with 50% and ", 100 * level, "% intervals"))
+  page_note(
+    paste0("Posterior means, with 50% and ", 100 * level, "% intervals")
+  )
 }
 
 #' The largest labels, relative to `par("cex")`, that the rows have room for
 #' @param height A number: the inches that the panels share.
 #' @noRd
 label_size <- function(panels, height) {
-  row <- interval_inches[["row"]] * height / sum(vapply(panels, panel_inches, 1))
+  needed <- sum(vapply(panels, panel_inches, 1))
+  row <- interval_inches[["row"]] * height / needed
   row * 72 / (1.05 * graphics::par("ps") * graphics::par("cex"))
 }
 

@@ -1,6 +1,8 @@
 # Text that stays inside its figure, whatever the size of the device.
 
-readable <- function(text) iconv(enc2utf8(as.character(text)), "UTF-8", "UTF-8", sub = "byte")
+readable <- function(text) {
+  iconv(enc2utf8(as.character(text)), "UTF-8", "UTF-8", sub = "byte")
+}
 
 text_inches <- function(text, ...) {
   max(0, graphics::strwidth(readable(text), "inches", ...))

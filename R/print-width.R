@@ -22,6 +22,9 @@ wrap_lines <- function(lines, width = getOption("width")) {
 #' enough, it has a line of its own.
 #' @noRd
 table_lines <- function(text, width = getOption("width")) {
+  if (length(text) == 0) {
+    return(paste(unlist(dimnames(text)), collapse = " "))
+  }
   cells <- rbind(colnames(text), text)
   columns <- lapply(seq_len(ncol(cells)), function(j) {
     format(cells[, j], justify = "right")

@@ -124,7 +124,7 @@ format_summary <- function(x, digits) {
   decimals <- digits - 1 - floor(log10(sd))
   fixed <- is.finite(decimals) & abs(decimals) <= 9
   text <- vapply(
-    names(x),
+    if (nrow(x) > 0) names(x),
     function(name) {
       value <- x[[name]]
       switch(

@@ -31,8 +31,19 @@ A larger \code{draws} continues a finished run, and \code{cores} and \code{backe
 change. Without a \code{seed}, the saved chains take the place of \code{init}. Any
 other file is refused and left as it is: one from another model, other data,
 other settings or another version of hgibbs, one with more draws than were
-asked for, or one that is not a checkpoint. The file holds the draws but not
-the data, and hgibbs never deletes it.
+asked for, or one that is not a checkpoint. Other contrasts, another order of
+levels or other default priors make another model; the rounding of another
+machine does not.
+
+The file holds the draws but not the data, and hgibbs never deletes it. In
+any version, \code{readRDS("file")$columns} has a matrix of draws for each chain,
+whose columns are in the order of the fit's.
+
+A second run is refused while the first is using the checkpoint. The lock
+ends with its process, even a killed one, so the folder must be on a file
+system that has locks. The empty \code{file.lock} stays, and may be deleted along
+with the checkpoint. If a kill leaves a \code{file.partial}, the next run removes
+it.
 }
 
 \section{Cores and clusters}{
@@ -71,7 +82,7 @@ fit_chicks <- function(...) {
 }
 fit <- fit_chicks(checkpoint = file)
 longer <- fit_chicks(checkpoint = file, draws = 2000)
-unlink(file)
+unlink(paste0(file, c("", ".lock")))
 
 \dontshow{if (hgibbs:::has_future()) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 \donttest{

@@ -47,9 +47,16 @@ The last two need a fit from \code{\link[=gibbs_glmm]{gibbs_glmm()}}. The check 
 a continuous response, and frequencies for counts and categories. For a
 binary response it compares rates, among rows of similar fitted probability.
 
-A page has at most 12 traces. Of more columns than that, the default is the
-12 with the fewest effective draws; name \code{parameters} to page through others.
-Of more than 400 intervals in one panel, 400 evenly spaced ones are drawn.
+Its diagonal marks where a rate equals that probability.
+
+A page has at most 12 traces, or fewer on a small device. Of more columns
+than that, the default is those with the fewest effective draws; name
+\code{parameters} to page through others.
+
+Every interval is labelled, so a long list continues in further panels and
+pages. Use a larger device for fewer pages, and a file name such as
+\code{"effects\%d.png"} to keep them all. Of more than 400 intervals of one kind,
+400 evenly spaced ones are drawn, and the plot says so.
 }
 \examples{
 fit <- gibbs_glmm(weight ~ Time + (Time | Chick), ChickWeight, seed = 1)

@@ -104,7 +104,10 @@ test_that("a call that now resolves to another model is refused", {
   for (formula in c(weight ~ Diet, weight ~ (Diet | Time))) {
     unlink(file)
     # These two give columns of the same names.
-    withr::with_options(list(contrasts = c("contr.sum", "contr.poly")), run(formula))
+    withr::with_options(
+      list(contrasts = c("contr.sum", "contr.poly")),
+      run(formula)
+    )
     withr::with_options(
       list(contrasts = c("contr.helmert", "contr.poly")),
       expect_refusal(run(formula), "its contrasts")

@@ -1,3 +1,7 @@
+session_cpu <- function(session) {
+  sum(session$get_cpu_times()[c("user", "system")])
+}
+
 test_that("an interrupt inside an R block hands back a fit that extends", {
   session <- helped_session(interactive = TRUE)
   cut <- session$run(function() {
@@ -26,7 +30,10 @@ test_that("an interrupted regression keeps its draws and its thinned effects", {
     )
     list(fit = fit, warned = warned)
   })
-  expect_equal(session$poll_process(1500), "timeout")
+  start <- session_cpu(session)
+  while (session_cpu(session) < start + 0.7) {
+    stopifnot(session$poll_process(50) == "timeout")
+  }
   session$interrupt()
   expect_equal(session$poll_process(30000), "ready")
   result <- session$read()$result
@@ -87,7 +94,7 @@ test_that("an interrupt stops a script, with its checkpoint saved", {
 # Each piece of work takes far longer than the test waits.
 test_that("long work answers an interrupt within two seconds of CPU time", {
   session <- helped_session()
-  cpu <- function() sum(session$get_cpu_times()[c("user", "system")])
+  cpu <- function() session_cpu(session)
   expect_prompt <- function(work, after) {
     start <- cpu()
     session$call(
@@ -111,12 +118,14 @@ test_that("long work answers an interrupt within two seconds of CPU time", {
       ifelse(id > 6000, 2 * ceiling(runif(id) * (id - 2) / 2) - sex, NA)
     }
     related <- pedigree_precision(id, parent(0), parent(1))
-    gibbs_glmm(y ~ (1 | id), data.frame(id, y = rnorm(id)), cov = list(id = related))
+    data <- data.frame(id, y = rnorm(id))
+    gibbs_glmm(y ~ (1 | id), data, cov = list(id = related))
   })
   expect_prompt(after = 2.5, function() {
     id <- paste0("a", 1:3000)
     related <- matrix(0.5, 3000, 3000, dimnames = list(id, id)) + diag(3000)
-    gibbs_glmm(y ~ (1 | id), data.frame(id, y = rnorm(id)), cov = list(id = related))
+    data <- data.frame(id, y = rnorm(id))
+    gibbs_glmm(y ~ (1 | id), data, cov = list(id = related))
   })
 })
 

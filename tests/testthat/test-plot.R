@@ -19,9 +19,10 @@ plotted <- function(..., inches = c(5, 4)) {
   )
   lines <- iconv(readLines(file, warn = FALSE), "latin1", "UTF-8")
   placed <- lines[endsWith(lines, " Tj")]
-  text <- gsub("\\", "", sub("^[^(]*\\((.*)\\) Tj$", "\\1", placed), fixed = TRUE)
+  text <- sub("^[^(]*\\((.*)\\) Tj$", "\\1", placed)
+  text <- gsub("\\", "", text, fixed = TRUE)
   # Each piece has a matrix: its direction and size, then its start, in points.
-  at <- read.table(text = sub("^.* Tf (.*?) Tm .*$", "\\1", placed, perl = TRUE))
+  at <- read.table(text = sub("^.* Tf (.*) Tm .*$", "\\1", placed))
   ems <- withr::with_pdf(NULL, strwidth(text, "inches") * 72 / 12)
   x <- cbind(at[[5]], at[[5]] + at[[1]] * ems) / 72
   y <- cbind(at[[6]], at[[6]] + at[[2]] * ems, at[[6]] + 0.7 * at[[4]]) / 72
@@ -115,7 +116,8 @@ test_that("the binary check has a diagonal", {
   fit <- short_fit(weight > 99 ~ Time, chicks, binomial)
   strokes <- grep(" m .* l +S$", plotted(fit, "check")$lines, value = TRUE)
   ends <- read.table(text = strokes)
-  expect_equal(sum(ends[[4]] - ends[[1]] > 200 & ends[[5]] - ends[[2]] > 150), 1)
+  slanted <- ends[[4]] - ends[[1]] > 200 & ends[[5]] - ends[[2]] > 150
+  expect_equal(sum(slanted), 1)
 })
 
 test_that("a plot that cannot be made is refused", {

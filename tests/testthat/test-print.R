@@ -2,7 +2,8 @@ test_that("the README's example fits 80 columns, with a line for each row", {
   withr::local_options(width = 80)
   fit <- gibbs_glmm(weight ~ Time + (Time | Chick), ChickWeight, seed = 1)
   shown <- capture.output(summary(fit))
-  expect_match(shown, "^cor_Chick__Intercept__Time( +[-0-9.]+){7}$", all = FALSE)
+  longest <- "^cor_Chick__Intercept__Time( +[-0-9.]+){7}$"
+  expect_match(shown, longest, all = FALSE)
   shown <- c(shown, capture.output(block_information(fit)))
   expect_lte(max(nchar(shown)), 80)
 })
