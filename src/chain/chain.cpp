@@ -1,5 +1,6 @@
 #include "chain/chain.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace hgibbs {
@@ -18,6 +19,7 @@ bool has_sizes(const State& state, const std::vector<Index>& sizes) {
 Chain::Chain(const Sampler& sampler, Snapshot snapshot,
              const Schedule& schedule, const Storage& storage)
     : scans_randomly_(sampler.scans_randomly()),
+      closing_(sampler.closing_steps()),
       schedule_(schedule),
       sweeps_(snapshot.sweeps),
       state_(std::move(snapshot.state)),
@@ -32,6 +34,11 @@ Chain::Chain(const Sampler& sampler, Snapshot snapshot,
   for (Index k = 0; k < length(snapshot.tuning); ++k) {
     Archive saved(std::move(snapshot.tuning[k]));
     steps_[k]->transfer(saved);
+  }
+  for (Index k = 0; k < length(steps_); ++k) {
+    if (std::count(closing_.begin(), closing_.end(), k) == 0) {
+      scanned_.push_back(k);
+    }
   }
 }
 
@@ -51,12 +58,13 @@ void Chain::advance(std::int64_t sweeps) {
 }
 
 void Chain::sweep() {
-  const auto count = static_cast<double>(steps_.size());
-  for (Index k = 0; k < length(steps_); ++k) {
+  const auto count = static_cast<double>(scanned_.size());
+  for (Index k = 0; k < length(scanned_); ++k) {
     const Index pick =
         scans_randomly_ ? static_cast<Index>(rng_.uniform() * count) : k;
-    steps_[pick]->step(state_, rng_);
+    steps_[scanned_[pick]]->step(state_, rng_);
   }
+  for (const Index k : closing_) steps_[k]->step(state_, rng_);
 }
 
 Snapshot Chain::snapshot() const {

@@ -37,6 +37,8 @@ class alignas(128) Chain {
   void sweep();
 
   bool scans_randomly_;
+  std::vector<Index> closing_;
+  std::vector<Index> scanned_;
   Schedule schedule_;
   std::int64_t sweeps_;
   State state_;

@@ -29,6 +29,8 @@ class Sampler {
 
   // Is a sweep of K kernels K uniform picks among them, not one pass in order?
   virtual bool scans_randomly() const { return false; }
+  // Steps that the scan passes over, and that end each sweep in this order.
+  virtual std::vector<Index> closing_steps() const { return {}; }
   // If so, chains take turns on the main thread, each with its own state of R's
   // generator.
   virtual bool calls_r() const { return false; }
