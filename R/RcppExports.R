@@ -13,6 +13,14 @@ draw_block <- function(handle, block, state, rng) {
     .Call(`_hgibbs_draw_block`, handle, block, state, rng)
 }
 
+draw_block_repeatedly <- function(handle, block, state, rng, count) {
+    .Call(`_hgibbs_draw_block_repeatedly`, handle, block, state, rng, count)
+}
+
+block_parameters <- function(handle, block, state) {
+    .Call(`_hgibbs_block_parameters`, handle, block, state)
+}
+
 block_log_conditional <- function(handle, block, state, values) {
     .Call(`_hgibbs_block_log_conditional`, handle, block, state, values)
 }
@@ -73,12 +81,12 @@ blocks_log_density <- function(handle, roles, points, chosen, places, values) {
     .Call(`_hgibbs_blocks_log_density`, handle, roles, points, chosen, places, values)
 }
 
-blocks_own_conditional <- function(handle, roles, block, points, chosen) {
-    .Call(`_hgibbs_blocks_own_conditional`, handle, roles, block, points, chosen)
+blocks_own_conditional <- function(handle, roles, block, elements, points, chosen) {
+    .Call(`_hgibbs_blocks_own_conditional`, handle, roles, block, elements, points, chosen)
 }
 
-blocks_conditionals <- function(handle, roles, block, points, chosen, values) {
-    .Call(`_hgibbs_blocks_conditionals`, handle, roles, block, points, chosen, values)
+blocks_conditionals <- function(handle, roles, block, elements, points, chosen, values) {
+    .Call(`_hgibbs_blocks_conditionals`, handle, roles, block, elements, points, chosen, values)
 }
 
 new_glmm_integrand <- function(source, free, most_lanes) {

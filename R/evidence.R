@@ -11,8 +11,15 @@
 #'
 #' A [gibbs()] fit needs `log_joint`, and the result has just the constants that
 #' `log_joint` has. Its largest blocks, such as latent labels, are integrated
-#' out through their conditionals. The chains must have visited every mode: in a
-#' mixture whose labels never switch, the integral covers one labelling.
+#' out through their conditionals. Predictions are left out (see [gibbs()]).
+#' Any other block needs its term in `log_joint`, unless the check found that
+#' its conditional is flat.
+#'
+#' The chains must have visited every mode, and a fit with an R-hat above 1.1 is
+#' refused. The labels of a mixture need not switch: if `log_joint` is the same
+#' for every order of its components, the draws are put in one order and the
+#' result counts them all. This needs the components to be the elements, rows or
+#' columns of blocks, and at most 30. No other symmetry is looked for.
 #'
 #' @param fit A fit from [gibbs()] or [gibbs_glmm()], with 200 draws or more.
 #' @param effort A number above zero: a larger one spends more time on a smaller
@@ -46,13 +53,22 @@ marginal_likelihood <- function(fit, ..., effort = 1, seed = 1) {
   model <- fit_record(fit)$model
   require_likelihood(model)
   found <- with_seed(seed, {
-    target <- posterior_target(fit, effort, effects = FALSE)
+    target <- posterior_target(fit, effort, effects = FALSE, ordered = TRUE)
+    require_agreement(target)
     require_evidence(target, 0.002 / sqrt(effort))
   })
   if (!is.null(target$doubt)) {
     warn(
       target$doubt,
       ". The result is right only if `log_joint` and the draws are."
+    )
+  }
+  if (isTRUE(target$components > 0)) {
+    found$method <- paste0(
+      found$method,
+      ", over every order of ",
+      target$components,
+      " components"
     )
   }
   warn_of_default_priors(model)
@@ -74,10 +90,35 @@ require_likelihood <- function(model) {
   }
 }
 
+# Chains that sit in different modes weigh them by where they started.
+require_agreement <- function(target) {
+  disputed <- disputed_columns(target)
+  if (length(disputed) > 0) {
+    refuse(
+      "The chains disagree: R-hat is above 1.1 for ",
+      enumerate(disputed),
+      ". Run longer, with `extend_chains()`. If they stay in different modes, ",
+      "add a move between those, or a constraint that leaves only one."
+    )
+  }
+}
+
+require_mentioned <- function(target) {
+  if (length(target$unmentioned) > 0) {
+    refuse(
+      "`log_joint` has no term for ",
+      enumerate(target$unmentioned),
+      ", so it is not the joint density of the blocks. Add that block's log ",
+      "density given the others."
+    )
+  }
+}
+
 #' A target's `logml`, `se` and `method`; or a refusal that says what is missing
 #' @inheritParams log_evidence
 #' @noRd
 require_evidence <- function(target, tolerance) {
+  require_mentioned(target)
   if (is.null(target$integral)) {
     refuse(
       "This needs a joint density that is finite at the draws. Give `gibbs()` ",

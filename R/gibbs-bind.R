@@ -45,6 +45,7 @@ bind_model <- function(model, densities = TRUE) {
       blocks = Map(bind_block, model$blocks, programs, seq_along(programs)),
       log_joint = model_program(model, joint, model$log_joint$env),
       scan = model$scan,
+      predictions = prediction_blocks(model),
       failure = failure
     )
   )

@@ -12,44 +12,43 @@ disagreements_allowed <- 2
 #'   the names of those that took part in a comparison that agreed.
 #' @noRd
 check_conditionals <- function(model, state) {
+  predictions <- prediction_blocks(model)
+  state <- state[!seq_along(state) %in% predictions]
+  model <- without_blocks(model, predictions)
   with_joint <- length(model$log_joint$code) > 0
   known <- which(vapply(model$blocks, has_density, NA, USE.NAMES = FALSE))
   subjects <- if (with_joint) as.list(known) else linked_pairs(model, known)
   against <- if (with_joint) "log_joint" else "each other"
-  if (length(subjects) == 0) {
+  if (length(subjects) == 0 && !any(vapply(model$blocks[known], is_own, NA))) {
     return(list(against = against, blocks = character()))
   }
   cycle <- if (with_joint) joint_cycle else pairs_cycle
   # The warnings would come from states that the run may never visit.
-  counts <- suppressWarnings(with_seed(1, {
-    count_verdicts(cycle, new_pilot(model, state), subjects)
+  suppressWarnings(with_seed(1, {
+    pilot <- new_pilot(model, state)
+    counts <- count_verdicts(cycle, pilot, subjects)
+    failed <- counts$disagreed > disagreements_allowed
+    if (any(failed)) {
+      refuse_conditionals(subjects[failed], model, pilot)
+    }
+    check_each_block(pilot, known)
   }))
-  failed <- counts$disagreed > disagreements_allowed
-  if (any(failed)) {
-    refuse_conditionals(subjects[failed], names(model$blocks))
-  }
   passed <- sort(unique(unlist(subjects[counts$agreed > 0])))
   list(against = against, blocks = names(model$blocks)[passed])
 }
 
-#' Pairs of blocks, by position, of which one may depend on the other
-#' @param known An integer vector: the blocks that have a density.
+#' The tests of what ratios of densities cannot show
+#' @param positions An integer vector: blocks that have a density.
 #' @noRd
-linked_pairs <- function(model, known) {
-  reads <- matrix(FALSE, length(model$blocks), length(model$blocks))
-  for (b in seq_along(model$blocks)) {
-    reads[b, ] <- names(model$blocks) %in% variables_read(model$blocks[[b]])
+check_each_block <- function(pilot, positions) {
+  for (b in positions) {
+    block <- pilot$blocks[[b]]
+    if (is_own(block)) {
+      check_draws(pilot, b)
+    } else if (block$label == "categorical" && !is.null(pilot$joint)) {
+      check_category_support(pilot, b)
+    }
   }
-  for (b in derivable_blocks(model)) {
-    reads <- reads | outer(reads[, b], reads[b, ], "&")
-  }
-  linked <- (reads | t(reads))[known, known, drop = FALSE]
-  places <- which(linked & upper.tri(linked), arr.ind = TRUE)
-  Map(c, known[places[, 1]], known[places[, 2]])
-}
-
-variables_read <- function(block) {
-  names_reached(c(block$arguments, block$density))$variables
 }
 
 #' How often each subject agreed and disagreed
@@ -103,7 +102,8 @@ require_finite_joint <- function(pilot) {
   }
 }
 
-refuse_conditionals <- function(subjects, names) {
+refuse_conditionals <- function(subjects, model, pilot) {
+  names <- names(model$blocks)
   quoted <- vapply(
     subjects,
     function(positions) {
@@ -124,12 +124,19 @@ refuse_conditionals <- function(subjects, names) {
       ". Give `log_joint` to learn which is wrong"
     )
   }
+  absent <- unmentioned_blocks(model, pilot$derivable)
   refuse(
     finding,
     ": look for a rate in place of a scale, a variance in place of ",
     "an sd, or a missing term or bound. If the sampler is collapsed on ",
     "purpose, drawing a block with another integrated out, use ",
-    "`check = FALSE`, and draw that other block before anything reads it."
+    "`check = FALSE`, and draw that other block before anything reads it.",
+    if (length(absent) > 0) {
+      paste0(" `log_joint` also has no term for ", enumerate(absent), ".")
+    },
+    if (isTRUE(pilot$condition > 1e11)) {
+      " Rounding may also be the cause: centre any collinear predictors."
+    }
   )
 }
 
@@ -138,7 +145,10 @@ describe_check <- function(model) {
   if (length(checked$blocks) == 0) {
     return("Conditionals: not checked")
   }
-  others <- setdiff(names(model$blocks), checked$blocks)
+  others <- setdiff(
+    names(model$blocks),
+    c(checked$blocks, names(model$blocks)[prediction_blocks(model)])
+  )
   paste0(
     "Conditionals: checked against ",
     checked$against,

@@ -7,37 +7,37 @@ most_pairs_per_cycle <- 100
 #' The check's own chain: an environment with its `state`, and the `target`
 #' @noRd
 new_pilot <- function(model, state) {
+  target <- blocks_target(model)
   list2env(list(
     state = state,
-    target = blocks_target(model),
+    blocks = model$blocks,
+    target = target,
+    bound = target$bound,
     derivable = derivable_blocks(model),
     countable = vapply(
       model$blocks,
       function(block) {
-        block$support == "discrete" && !block$kind %in% c("custom", "compiled")
+        block$support == "discrete" && !is_own(block)
       },
       NA
     )
   ))
 }
 
-#' The positions of the blocks that might be mere functions of the others
-#' @noRd
-derivable_blocks <- function(model) {
-  which(vapply(
-    model$blocks,
-    function(block) {
-      block$kind == "custom" &&
-        !has_density(block) &&
-        !block$name %in% variables_read(block)
-    },
-    NA
-  ))
+pilot_draw <- function(pilot, b, state, rng = new_chain(NULL)$rng) {
+  bound <- pilot$bound
+  report_failures(bound, draw_block(bound$handle, b, state, rng))
 }
 
-pilot_draw <- function(pilot, b, state, rng = new_chain(NULL)$rng) {
-  bound <- pilot$target$bound
-  report_failures(bound, draw_block(bound$handle, b, state, rng))
+#' Draws of a block, each from the same state, as the columns of a matrix
+#' @noRd
+repeated_draws <- function(bound, b, state, count) {
+  rng <- new_chain(NULL)$rng
+  drawn <- report_failures(
+    bound,
+    draw_block_repeatedly(bound$handle, b, state, rng, count)
+  )
+  matrix(drawn, ncol = count)
 }
 
 #' A state with one block replaced
@@ -98,10 +98,10 @@ judge_move <- function(pilot, b, value, joint) {
     if (!all(is.finite(terms))) {
       return(if (is_extreme(to) || is_extreme(state)) NA else FALSE)
     }
-    return(judge(terms, terms_at, state, to, b))
+    return(judge(pilot, terms, terms_at, state, to, b))
   }
   to <- moved(state, b, other_value(pilot, b, value))
-  judge(unless_refused(terms_at(state, to)), terms_at, state, to, b)
+  judge(pilot, unless_refused(terms_at(state, to)), terms_at, state, to, b)
 }
 
 #' One cycle, after which pairs of conditionals are compared
@@ -148,7 +148,7 @@ judge_pair <- function(pair, pilot, from, to) {
   if (breaks_support(terms) && !any(pilot$countable[pair]) && !is_extreme(to)) {
     return(FALSE)
   }
-  judge(terms, terms_at, from, to, pair)
+  judge(pilot, terms, terms_at, from, to, pair)
 }
 
 # Given one block's current value, the other's conditional allows two values.
@@ -191,13 +191,18 @@ unless_refused <- function(code) tryCatch(code, hgibbs_error = function(e) NA)
 #' @param from,to States.
 #' @param blocks An integer vector: the blocks in which they differ.
 #' @noRd
-judge <- function(terms, terms_at, from, to, blocks) {
+judge <- function(pilot, terms, terms_at, from, to, blocks) {
   if (!all(is.finite(terms)) || identical(from, to)) {
     return(NA)
   }
   changes <- terms[c(TRUE, FALSE)] - terms[c(FALSE, TRUE)]
   gap <- abs(sum(changes))
-  if (gap <= 1e-8 * (1 + max(abs(changes))) + 1e-13 * sum(abs(terms))) {
+  if (gap <= 1e-6 * (1 + max(abs(changes))) + 1e-13 * sum(abs(terms))) {
+    return(TRUE)
+  }
+  # An inverse such as solve(crossprod(x)) is only as exact as its condition.
+  pilot$condition <- pilot$condition %||% worst_condition(pilot, from)
+  if (gap <= min(5e-12 * pilot$condition, 0.2)) {
     return(TRUE)
   }
   # How much rounding can move the terms shows when the states' last digits do.
@@ -206,6 +211,24 @@ judge <- function(terms, terms_at, from, to, blocks) {
   discrete <- any(vapply(to[blocks], is_whole, NA))
   lost <- if (discrete) min(2, 1e-14 * exp(max(abs(changes)))) else 0
   if (isTRUE(gap > 100 * noise + lost)) FALSE else NA
+}
+
+#' The largest condition number of the correlations within a block
+#' @noRd
+worst_condition <- function(pilot, state) {
+  condition <- function(b) {
+    block <- pilot$blocks[[b]]
+    size <- length(block$shape)
+    dependent <- block$label == "multi_normal" || is_own(block)
+    if (!dependent || size < 2 || size > 500) {
+      return(1)
+    }
+    x <- scale(t(repeated_draws(pilot$bound, b, state, 2 * size + 10)))
+    spreads <- svd(cbind(replace(x, !is.finite(x), 0), 1), 0, 0)$d
+    # Anything smaller is an exact constraint.
+    (spreads[1] / min(spreads[spreads > 1e-8 * spreads[1]]))^2
+  }
+  max(1, unless_refused(vapply(seq_along(state), condition, 1)), na.rm = TRUE)
 }
 
 jog <- function(state) {

@@ -48,7 +48,8 @@
 #'   counts as no density.
 #' * `custom(draw, log_density, support)` evaluates `draw`, any R expression
 #'   that gives the block's new value. `log_density` is optional, and must be
-#'   normalised: one number, or terms to be summed, one for each element.
+#'   normalised: one number, or terms to be summed, one for each element. The
+#'   check of [gibbs()] compares it with the draws.
 #'   `support` is optional too: `"continuous"`, `"discrete"`, `"simplex"` or
 #'   `"symmetric"`. The last two decide the block's columns. A `draw` that uses
 #'   no random numbers stores a function of the other blocks.
@@ -192,6 +193,9 @@ check_support <- function(support) {
     c("continuous", "discrete", "simplex", "symmetric")
   )
 }
+
+# Is its draw the user's own code?
+is_own <- function(block) block$kind %in% c("custom", "compiled")
 
 has_density <- function(block) {
   switch(

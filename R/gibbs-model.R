@@ -82,9 +82,13 @@ describe_blocks_model <- function(model) {
     ""
   )
   slow <- names(which(calls_r(block_programs(model, densities = FALSE))))
+  last <- names(model$blocks)[prediction_blocks(model)]
   c(
     paste0("Gibbs sampler, ", model$scan, " scan: ", enumerate(blocks, "", 10)),
     if (length(slow) > 0) paste0("Blocks that call R: ", enumerate(slow)),
+    if (length(last) > 0) {
+      paste0("Predictions, which no other block reads: ", enumerate(last))
+    },
     describe_check(model)
   )
 }

@@ -11,11 +11,20 @@
 #' `data`, then the formula's environment. The fit keeps its own copy of what
 #' they reach, so they must depend on nothing else that changes during the run.
 #'
+#' @section Predictions:
+#' A block that reads others, that no other block reads, and that `log_joint`
+#' does not mention, is a prediction, as `yrep ~ normal(mu, 2)` is. So is a
+#' block that only predictions read. Predictions are drawn at the end of each
+#' cycle, and `print(fit)` names them. They stay out of the check,
+#' [marginal_likelihood()] and [block_information()]. A `slice()` block is never
+#' a prediction.
+#'
 #' @section The check:
 #' A wrongly derived conditional gives wrong draws and no sign of it. So before
 #' the run, `gibbs()` takes 10 to 50 cycles from the first chain's start, and
 #' compares ratios of densities. A disagreement beyond rounding error, seen
-#' three times, is an error that names the blocks. The check never changes the
+#' three times, is an error that names the blocks. More rounding is allowed
+#' where a block's elements are nearly collinear. The check never changes the
 #' draws.
 #'
 #' * With `log_joint`, each conditional must change as `log_joint` does when its
@@ -26,10 +35,17 @@
 #'   that leaves a valid sampler of another model: a wrong shape (`n` for
 #'   `n / 2`), a dropped prior term, a wrong constant, or the same slip made in
 #'   both conditionals.
+#' * With `log_joint`, a `categorical()` block must be able to draw each value
+#'   that `log_joint` makes probable. That includes 0 and K + 1, unless
+#'   `log_joint` leaves the block's range unbounded.
+#' * A `custom()` or [compiled()] block with a density is drawn 100 times from
+#'   one state, and more if the draws look wrong. This finds gross differences
+#'   between the draws and the density, such as a variance for an sd. It passes
+#'   over Metropolis steps, densities with point masses, and blocks of more than
+#'   100,000 elements.
 #'
-#' Neither can see an improper posterior, a bound that is tighter than the
-#' model's, a `custom()` or [compiled()] block without a density, or a draw that
-#' does not follow its own stated density.
+#' The check cannot see an improper posterior, any other bound that is tighter
+#' than the model's, or a `custom()` or [compiled()] block without a density.
 #'
 #' A collapsed sampler draws a block with another integrated out. That is not a
 #' full conditional, and the check refuses it. Use `check = FALSE`, and draw the
@@ -65,7 +81,7 @@
 #' @param log_joint A one-sided formula for the log likelihood plus the log
 #'   prior, or `NULL`.
 #' @param scan A string. With `"random"`, a cycle of K blocks is K uniform picks
-#'   among them.
+#'   among them, and then any predictions.
 #' @param keep A character vector: the blocks to store. `NULL` stores them all.
 #' @param check `TRUE` or `FALSE`: check the conditionals before the run?
 #' @param warmup A whole number, which may be zero: the cycles that each chain

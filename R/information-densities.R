@@ -2,14 +2,19 @@
 
 #' The densities of a model, as far as they can be relied on
 #' @return A list that has the `kinds` of the blocks' densities, whether there
-#'   is a `joint` density, and any `doubt` about them, in words.
+#'   is a `joint` density, any `doubt` about them, in words, and the blocks that
+#'   are `unmentioned` in `log_joint` without being flat in it.
 #' @noRd
 trusted_densities <- function(model, derived, points, layout) {
   state <- split(points[, ncol(points)], layout$owner)
-  doubt <- if (is.null(model$checked)) check_failure(model, state)
+  checked <- model$checked %||% unless_refused(check_conditionals(model, state))
+  failed <- !is.list(checked)
+  doubt <- if (failed) {
+    "The conditionals fail the check, as a collapsed sampler's do"
+  }
   bound <- bind_model(model)
   kinds <- vapply(model$blocks, density_kind, "", USE.NAMES = FALSE)
-  if (!is.null(doubt)) {
+  if (failed) {
     kinds[] <- "none"
   }
   given <- length(model$log_joint$code) > 0
@@ -26,27 +31,20 @@ trusted_densities <- function(model, derived, points, layout) {
     kinds = kinds,
     roles = roles,
     costs = density_costs(bound$description, model),
-    doubt = doubt
+    doubt = doubt,
+    unmentioned = setdiff(
+      unmentioned_blocks(model, derived),
+      if (!failed) checked$blocks
+    )
   )
   densities$kinds[misses_constant(densities, state)] <- "unnormalised"
   known <- given || all(kinds != "none" | seq_along(kinds) %in% derived)
   # Ratios of conditionals fail where the blocks bound each other.
   probes <- evenly_spaced(ncol(points), 100)
   densities$joint <- known &&
+    length(densities$unmentioned) == 0 &&
     all(is.finite(log_density_at(densities, roles, points, probes)))
   densities
-}
-
-check_failure <- function(model, state) {
-  tryCatch(
-    {
-      check_conditionals(model, state)
-      NULL
-    },
-    hgibbs_error = function(e) {
-      "The conditionals fail the check, as a collapsed sampler's do"
-    }
-  )
 }
 
 #' The blocks whose own `log_density` does not integrate to one
@@ -55,7 +53,7 @@ check_failure <- function(model, state) {
 #' @noRd
 misses_constant <- function(densities, state) {
   blocks <- densities$model$blocks
-  own <- vapply(blocks, function(x) x$kind %in% c("custom", "compiled"), NA)
+  own <- vapply(blocks, is_own, NA)
   suspects <- which(own & densities$kinds == "normalised")
   missing <- Filter(function(b) is_unnormalised(densities, b, state), suspects)
   if (length(missing) > 0) {
@@ -72,15 +70,7 @@ is_unnormalised <- function(densities, b, state) {
   bound <- densities$bound
   free <- free_elements(densities$model$blocks[[b]])
   cuts <- cut_draws(min(max(256, 16 * length(free)), 2048))
-  values <- do.call(
-    cbind,
-    lapply(cuts$fold, function(fold) {
-      report_failures(
-        bound,
-        draw_block(bound$handle, b, state, new_chain(NULL)$rng)
-      )
-    })
-  )
+  values <- repeated_draws(bound, b, state, length(cuts$fold))
   x <- t(values[free, , drop = FALSE])
   whole <- apply(x, 2, is_count)
   proposal <- fit_proposal(x, x[, 0], cuts$fold, whole)
@@ -158,11 +148,19 @@ log_density_at <- function(
   )
 }
 
-conditionals_at <- function(densities, b, points, rows, values) {
+conditionals_at <- function(
+  densities,
+  b,
+  points,
+  rows,
+  values,
+  elements = integer()
+) {
   handle <- densities$bound$handle
+  roles <- densities$roles
   found <- quietly_in(
     densities,
-    blocks_conditionals(handle, densities$roles, b, points, rows, values)
+    blocks_conditionals(handle, roles, b, elements, points, rows, values)
   )
   replace(found, is.na(found), -Inf)
 }

@@ -1,18 +1,23 @@
 # The target of a gibbs() fit. Its points are a matrix with a row for every
 # element of every block, and a column for each point.
 
-gibbs_target <- function(fit, most) {
-  model <- blocks_model_of(fit)
-  derived <- derived_blocks(model, fit_record(fit)$init[[1]])
-  absent <- setdiff(names(model$blocks), c(model$keep, names(derived)))
-  if (length(absent) > 0) {
-    refuse("The fit did not store ", enumerate(absent), "; add it to `keep`.")
-  }
+gibbs_target <- function(fit, most, ordered) {
+  parts <- posterior_blocks(fit)
+  model <- parts$model
+  derived <- parts$derived
   layout <- element_layout(model)
   points <- stored_points(fit, model, layout, most)
+  densities <- trusted_densities(model, derived, points, layout)
+  if (ordered && densities$joint) {
+    sorted <- order_components(densities, points)
+    points <- sorted$points %||% points
+    densities$key <- match(sorted$key, layout$place)
+  }
   draws <- function(columns) t(points[layout$place[columns], , drop = FALSE])
   target <- list(
     names = model$columns,
+    components = length(densities$key),
+    predictions = parts$predictions,
     blocks = split(seq_along(layout$block), layout$block),
     modelled = which(!layout$block %in% derived),
     draws = draws,
@@ -30,7 +35,6 @@ gibbs_target <- function(fit, most) {
     Map(block_kinds, model$blocks[model$keep], target$blocks, list(draws)),
     use.names = FALSE
   )
-  densities <- trusted_densities(model, derived, points, layout)
   if (any(densities$kinds != "none")) {
     target$conditional <- function(columns) {
       gibbs_conditional(densities, points, columns)
@@ -39,7 +43,36 @@ gibbs_target <- function(fit, most) {
   if (densities$joint) {
     target$integral <- function(kept) gibbs_integral(densities, target, kept)
   }
-  c(target, list(doubt = densities$doubt))
+  c(target, list(doubt = densities$doubt, unmentioned = densities$unmentioned))
+}
+
+#' A fit's `model` without its `predictions`, and the `derived` blocks in that
+#' @noRd
+posterior_blocks <- function(fit) {
+  whole <- blocks_model_of(fit)
+  derived <- derived_blocks(whole, fit_record(fit)$init[[1]])
+  predictions <- random_predictions(whole, derived)
+  model <- without_blocks(whole, predictions)
+  absent <- setdiff(names(model$blocks), c(model$keep, names(derived)))
+  if (length(absent) > 0) {
+    refuse("The fit did not store ", enumerate(absent), "; add it to `keep`.")
+  }
+  list(
+    model = model,
+    predictions = names(whole$blocks)[predictions],
+    derived = which(vapply(model$blocks, \(x) x$name %in% names(derived), NA))
+  )
+}
+
+#' The positions of the predictions, less mere functions of the other blocks
+#' @noRd
+random_predictions <- function(model, derived) {
+  reads <- read_matrix(model)
+  found <- integer()
+  for (b in prediction_blocks(model)) {
+    found <- c(found, if (!b %in% derived || any(reads[b, found])) b)
+  }
+  found
 }
 
 #' The positions of the blocks that are functions of the others, named
@@ -98,7 +131,7 @@ place_values <- function(model, layout, point, columns, values) {
 block_kinds <- function(block, columns, draws) {
   if (block$support == "discrete") {
     rep("discrete", length(columns))
-  } else if (block$kind %in% c("custom", "compiled")) {
+  } else if (is_own(block)) {
     support_kinds(draws(columns))
   } else {
     # Draws that a double cannot hold pile up at the end of its range.
@@ -108,7 +141,8 @@ block_kinds <- function(block, columns, draws) {
   }
 }
 
-#' The conditional of some columns, if they are a block and it is normalised
+#' The conditional of some columns, if it is normalised: they are a block, or
+#' some of a block's independent elements
 #' @return A list of `own(rows)`, its log density at some draws; `across(at,
 #'   rows, donors)`, the same at some points given each of some draws, as a
 #'   matrix; and the `cost` of being given a draw, and of a density.
@@ -116,30 +150,40 @@ block_kinds <- function(block, columns, draws) {
 gibbs_conditional <- function(densities, points, columns) {
   layout <- densities$layout
   b <- layout$block[columns[1]]
-  whole <- identical(which(layout$block == b), columns)
-  if (!whole || densities$kinds[b] != "normalised") {
+  own <- which(layout$block == b)
+  elements <- if (!identical(own, columns)) match(columns, own)
+  able <- is.null(elements) ||
+    (!anyNA(elements) && has_margins(densities$model$blocks[[b]]))
+  if (!able || densities$kinds[b] != "normalised") {
     return(NULL)
   }
+  elements <- as.integer(elements)
+  roles <- densities$roles
   handle <- densities$bound$handle
   list(
     own = function(rows) {
       quietly_in(
         densities,
-        blocks_own_conditional(handle, densities$roles, b, points, rows)
+        blocks_own_conditional(handle, roles, b, elements, points, rows)
       )
     },
     across = function(at, rows, donors) {
       values <- at[layout$owner == b, rows, drop = FALSE]
-      conditionals_at(densities, b, points, donors, values)
+      conditionals_at(densities, b, points, donors, values, elements)
     },
     cost = c(densities$costs$arguments[b], densities$costs$density[b] + 2e-8)
   )
 }
 
+has_margins <- function(block) {
+  same <- function(form) form$kind == block$kind
+  isTRUE(Find(same, list_distributions())$independent)
+}
+
 gibbs_integral <- function(densities, target, kept) {
   layout <- densities$layout
   roles <- densities$roles
-  roles$collapsed <- collapsed_blocks(densities, target, kept)
+  roles$collapsed <- collapsed_blocks(densities, target, c(kept, densities$key))
   free <- setdiff(
     target$modelled,
     c(kept, which(layout$block %in% roles$collapsed))
@@ -149,6 +193,7 @@ gibbs_integral <- function(densities, target, kept) {
     return(NULL)
   }
   guarded <- guarded_blocks(densities, unique(layout$block[free]))
+  key <- match(densities$key, free)
   used <- c(roles$collapsed, guarded)
   costs <- densities$costs
   cost <- costs$joint + sum(costs$arguments[used], costs$density[used])
@@ -170,10 +215,13 @@ gibbs_integral <- function(densities, target, kept) {
       chosen <- if (!identical(points, target$points)) layout$block[kept]
       roles$guarded <- guarded_blocks(densities, unique(as.integer(chosen)))
       if (is.null(values)) {
-        return(log_density_at(densities, roles, points, rows))
+        found <- log_density_at(densities, roles, points, rows)
+        return(found + lfactorial(length(key)))
       }
       roles$guarded <- union(roles$guarded, guarded)
-      log_density_at(densities, roles, points, rows, layout$place[free], values)
+      places <- layout$place[free]
+      log_density_at(densities, roles, points, rows, places, values) +
+        if (length(key) > 0) log_ordering(values[, key, drop = FALSE]) else 0
     },
     exact = length(free) == 0,
     cost = c(length(free) == 0, length(free) > 0) * cost / c(2, 1)

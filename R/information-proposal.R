@@ -186,18 +186,27 @@ fit_proposal <- function(x, given, fold, whole = logical(ncol(x))) {
 propose <- function(proposal, given, fold, size) {
   fit <- proposal$fits[[fold]]
   tail <- proposal$tail
-  count <- nrow(given) * size
-  stretch <- tail$scale * sqrt(tail$df / stats::rchisq(count, tail$df))
-  noise <- matrix(stats::rnorm(count * tail$dim), count) * stretch
+  noise <- student_noise(nrow(given) * size, tail)
   means <- design_of(given, proposal$given_scaling) %*% fit$slopes
   z <- means[rep(seq_len(nrow(given)), each = size), ] + noise %*% fit$root
-  drawn <- unstandardise(z, proposal$scaling)
-  drawn$values[, proposal$whole] <- round(drawn$values[, proposal$whole])
+  drawn <- proposed_values(proposal, z)
   log_slope <- sum(log(diag(fit$root))) + drawn$log_slope
   list(
     values = drawn$values,
     log_density = log_student(rowSums(noise^2), tail) - log_slope
   )
+}
+
+student_noise <- function(count, tail) {
+  stretch <- tail$scale * sqrt(tail$df / stats::rchisq(count, tail$df))
+  matrix(stats::rnorm(count * tail$dim), count) * stretch
+}
+
+# As unstandardise(), with whole numbers rounded.
+proposed_values <- function(proposal, z) {
+  drawn <- unstandardise(z, proposal$scaling)
+  drawn$values[, proposal$whole] <- round(drawn$values[, proposal$whole])
+  drawn
 }
 
 #' The mean and the spread of each group of three or more columns
@@ -209,8 +218,9 @@ propose <- function(proposal, given, fold, size) {
 group_summaries <- function(x, group) {
   members <- Filter(function(j) length(j) > 2, split(seq_along(group), group))
   summaries <- lapply(members, function(j) {
-    mean <- rowMeans(x[, j])
-    cbind(mean, sqrt(rowMeans((x[, j] - mean)^2)))
+    own <- x[, j, drop = FALSE]
+    mean <- rowMeans(own)
+    cbind(mean, sqrt(rowMeans((own - mean)^2)))
   })
   matrix(as.double(unlist(summaries)), nrow(x))
 }

@@ -8,6 +8,8 @@
 #   cuts         see R/information-bounds.R
 #   conditional  function(columns): NULL, unless they are a block whose
 #                conditional is normalised; see R/information-gibbs.R
+#   predictions  the names of the blocks of a gibbs() fit that are left out
+#   components   how many components were put in order, if any
 # With a joint density it also has:
 #   points       the draws, in a form of the target's own
 #   locate       function(columns, values): other points in that form
@@ -16,11 +18,13 @@
 #' The target of any fit
 #' @param effort A number above zero, which scales the work.
 #' @param effects `TRUE` or `FALSE`: are a regression's group effects needed?
+#' @param ordered `TRUE` or `FALSE`: put a mixture's components in order? Such a
+#'   target serves only for the evidence.
 #' @noRd
-posterior_target <- function(fit, effort, effects = TRUE) {
+posterior_target <- function(fit, effort, effects = TRUE, ordered = FALSE) {
   most <- 20000 * max(effort, 1)
   target <- if (inherits(fit, "hgibbs_gibbs")) {
-    gibbs_target(fit, most)
+    gibbs_target(fit, most, ordered)
   } else if (inherits(fit, "hgibbs_glmm")) {
     glmm_target(fit, most, effects)
   } else {
@@ -29,7 +33,27 @@ posterior_target <- function(fit, effort, effects = TRUE) {
   target$variables <- variable_names(target$names)
   target$modelled <- target$modelled %||% seq_along(target$names)
   target$conditional <- target$conditional %||% function(columns) NULL
-  c(target, list(effort = effort, memory = new.env()))
+  chains <- if (is.list(fit)) length(fit) else 1
+  c(target, list(effort = effort, chains = chains, memory = new.env()))
+}
+
+#' The names of the columns on which the chains disagree, group effects apart
+#' @noRd
+disputed_columns <- function(target) {
+  columns <- setdiff(target$modelled, target$effect_columns)
+  columns <- columns[thinned_columns(target$variables[columns])]
+  x <- target$draws(columns)
+  each <- nrow(x) %/% target$chains
+  chains <- lapply(seq_len(target$chains) - 1, function(k) {
+    x[k * each + seq_len(each), , drop = FALSE]
+  })
+  target$names[columns[which(diagnose(chains)[, "rhat"] > 1.1)]]
+}
+
+# The elements of a large block stand for each other.
+thinned_columns <- function(variables) {
+  each <- split(seq_along(variables), variables)
+  sort(unlist(lapply(each, function(j) j[evenly_spaced(length(j), 200)])))
 }
 
 variable_names <- function(columns) sub("\\[.*\\]$", "", columns)
@@ -148,6 +172,14 @@ columns_named <- function(names, target, argument) {
     target$blocks[[match(name, names(target$blocks))]] %||%
       which(target$names == name | target$variables == name)
   })
+  predicted <- intersect(variable_names(names), target$predictions)
+  if (length(predicted) > 0) {
+    refuse(
+      enumerate(predicted),
+      " is a prediction, and no part of the posterior. To count it, add its ",
+      "density to `log_joint`."
+    )
+  }
   if (any(lengths(found) == 0)) {
     refuse(
       "`",

@@ -12,7 +12,8 @@
 #' @section Blocks:
 #' * A [gibbs()] fit has its own blocks, and must have stored them all. A
 #'   `custom()` block that is a function of the others gives them infinite
-#'   information; leave it out of `keep` to see theirs.
+#'   information; leave it out of `keep` to see theirs. Predictions (see
+#'   [gibbs()]) are left out.
 #' * A [gibbs_glmm()] fit has `b`, then `r_<group>` and `sd_<group>` (with its
 #'   correlations) for each grouping factor, then the family's parameters.
 #' * Any other `mcmc.list` has a block for each name before `[`. Its columns
@@ -101,7 +102,7 @@ block_information <- function(fit, blocks = NULL, ..., effort = 1, seed = 1) {
     structure(
       information_table(rows),
       implied = lapply(rows, `[[`, "implied"),
-      notes = information_notes(fit, target),
+      notes = information_notes(target),
       merge = if (inherits(fit, "hgibbs_gibbs")) merging_advice(target),
       sampler = class(fit)[1],
       class = c("hgibbs_information", "data.frame")
@@ -130,13 +131,24 @@ with_joint_entropy <- function(target) {
   target
 }
 
-information_notes <- function(fit, target) {
-  chains <- if (is.list(fit)) fit else list(fit)
-  numbers <- lapply(chains, function(x) as.matrix(unclass(x)) + 0)
-  rhat <- if (ncol(numbers[[1]]) <= 1000) diagnose(numbers)[, "rhat"]
+information_notes <- function(target) {
   c(
     if (!is.null(target$doubt)) {
       paste0(target$doubt, ", so only the draws were used.")
+    },
+    if (length(target$unmentioned) > 0) {
+      paste0(
+        "`log_joint` has no term for ",
+        enumerate(target$unmentioned),
+        ", so it was not used."
+      )
+    },
+    if (length(target$predictions) > 0) {
+      paste0(
+        enumerate(target$predictions),
+        " is a prediction, and is left out. To count it, add its density to ",
+        "`log_joint`."
+      )
     },
     if (length(target$parents) > 0) {
       paste0(
@@ -145,7 +157,7 @@ information_notes <- function(fit, target) {
         "information without it."
       )
     },
-    if (any(rhat > 1.1, na.rm = TRUE)) {
+    if (length(disputed_columns(target)) > 0) {
       "The chains disagree (R-hat is above 1.1), so the intervals may be wrong."
     }
   )

@@ -1,12 +1,16 @@
 #' The normalised posterior density
 #'
-#' The joint density is the likelihood times the prior, over the estimate of
+#' The joint density is the likelihood times the prior, over its integral as in
 #' [marginal_likelihood()]. A block's marginal density integrates the other
 #' blocks out: exactly where their conditionals allow, and otherwise by
 #' importance sampling or by averaging the block's conditional over the draws.
-#' The same random numbers serve every point, so the result is a smooth function
-#' that [integrate()] and [curve()] can use. It is less accurate far from the
-#' draws, and a warning says if it is rough among them.
+#' Far from the draws, the proposal adapts to each point (Cornuet et al., 2012).
+#' The same random numbers serve every point, so the result is a continuous
+#' function that [integrate()] and [curve()] can use. A warning says if it is
+#' rough.
+#'
+#' A fit with an R-hat above 1.1 is refused. In a mixture whose labels never
+#' switch, the density is that of the labelling that the chains took.
 #'
 #' Densities are of the fit's columns, and are probabilities where those are
 #' discrete. A [gibbs()] fit needs no `log_joint` if its conditionals are known
@@ -28,7 +32,10 @@
 #'   correlated term's sds and correlations.
 #' @param log `TRUE` or `FALSE`: give the logarithm?
 #' @inheritParams marginal_likelihood
-#' @return A numeric vector with a value for each point.
+#' @return A numeric vector with a value for each point. Its attribute `se` has
+#'   their Monte Carlo standard errors, on the same scale.
+#' @references Cornuet, Marin, Mira and Robert (2012). Adaptive multiple
+#'   importance sampling. *Scandinavian Journal of Statistics* 39, 798-812.
 #' @examples
 #' fit <- gibbs(
 #'   list(a ~ normal(0.8 * b, 0.6), b ~ normal(0.8 * a, 0.6)),
@@ -58,9 +65,37 @@ posterior_density <- function(
     target <- posterior_target(fit, effort, any(grepl("^r_", labels)))
     columns <- density_columns(target, at, block)
     values <- read_points(at, target, columns, in_order = !is.null(block))
-    if (nrow(values) == 0) numeric() else log_marginal(target, columns, values)
+    require_agreement(target)
+    finite <- rowSums(!is.finite(values)) == 0
+    found <- cbind(rep(-Inf, nrow(values)), numeric(nrow(values)))
+    if (any(finite)) {
+      values <- values[finite, , drop = FALSE]
+      found[finite, ] <- log_marginal(target, columns, values)
+    }
+    found
   })
-  if (log) found else exp(found)
+  warn_if_rough(found, log)
+  if (log) {
+    return(structure(found[, 1], se = found[, 2]))
+  }
+  structure(exp(found[, 1]), se = exp(found[, 1]) * found[, 2])
+}
+
+# With so few weights that count, the error itself is too small. A density that
+# is drawn or integrated may be rough where it is negligible.
+warn_if_rough <- function(found, log) {
+  rough <- found[, 2] > 0.3
+  if (!log) {
+    rough <- rough & (nrow(found) == 1 | found[, 1] > max(found[, 1], -Inf) - 3)
+  }
+  if (any(rough)) {
+    warn(
+      "The density is rough at ",
+      count_of(sum(rough), "point"),
+      ", and may be further off than its standard error says. Use more draws, ",
+      "or a larger `effort`."
+    )
+  }
 }
 
 density_columns <- function(target, at, block) {
@@ -76,19 +111,14 @@ density_columns <- function(target, at, block) {
   if (given) target$modelled else setdiff(target$modelled, effects)
 }
 
-#' The log marginal density of some columns, at each row of `values`
+#' The log marginal density of some columns at each row of `values`, and its
+#' standard error, as two columns
 #' @noRd
 log_marginal <- function(target, columns, values) {
-  inside <- rowSums(!is.finite(values)) == 0
-  if (!all(inside)) {
-    finite <- if (any(inside)) {
-      log_marginal(target, columns, values[inside, , drop = FALSE])
-    }
-    return(replace(rep(-Inf, nrow(values)), inside, c(finite, numeric())))
-  }
   integral <- prepare_integral(target, columns)
   conditional <- target$conditional(columns)
   if (is.null(integral) && is.null(conditional)) {
+    require_mentioned(target)
     refuse(
       "The fit has no density for ",
       enumerate(unique(target$variables[columns])),
@@ -96,15 +126,41 @@ log_marginal <- function(target, columns, values) {
     )
   }
   points <- target$locate(columns, values)
-  if (isTRUE(integral$exact)) {
-    found <- integral$evaluate(points, seq_len(nrow(values)), NULL)
-    return(found - require_evidence(target, 0.001)$logml)
+  rows <- seq_len(nrow(values))
+  integrated <- function(rows) {
+    evidence <- require_evidence(target, 0.001)
+    found <- if (integral$exact) {
+      cbind(integral$evaluate(points, rows, NULL), 0)
+    } else {
+      importance_density(target, integral, points, rows)
+    }
+    error <- sqrt(found[, 2]^2 + evidence$se^2)
+    cbind(found[, 1] - evidence$logml, ifelse(found[, 1] > -Inf, error, 0))
   }
-  if (prefers_mixture(target, columns, integral)) {
-    return(mixture_density(target, conditional, points, nrow(values)))
+  if (isTRUE(integral$exact) || !prefers_mixture(target, columns, integral)) {
+    return(integrated(rows))
   }
-  evidence <- require_evidence(target, 0.001)$logml
-  importance_density(target, integral, points, nrow(values)) - evidence
+  found <- mixture_density(target, conditional, points, length(rows))
+  if (is.null(integral)) found else mend_tails(found, integrated)
+}
+
+#' Fade from a mixture to an integral, at points where few draws carry it
+#' @param found A matrix from `mixture_density()`.
+#' @param integrated A function that gives the like for some of its rows.
+#' @noRd
+mend_tails <- function(found, integrated) {
+  missed <- found[, 1] == -Inf
+  share <- replace(pmin(found[, 2] / 0.05 - 1, 1), missed, 1)
+  far <- which(share > 0)
+  other <- if (length(far) > 0) unless_refused(integrated(far))
+  if (!is.matrix(other)) {
+    return(found)
+  }
+  better <- other[, 1] > -Inf & (missed[far] | other[, 2] < 2 * found[far, 2])
+  far <- far[better]
+  found[far[missed[far]], ] <- 0
+  found[far, ] <- (1 - share[far]) * found[far, ] + share[far] * other[better, ]
+  found
 }
 
 #' Does the mixture have the smaller gap at some draws? It warns if even the
@@ -126,31 +182,4 @@ prefers_mixture <- function(target, columns, integral) {
     warn("This block depends so much on the rest that its density is rough.")
   }
   is.null(integral) || gaps[1] < gaps[2]
-}
-
-mixture_density <- function(target, conditional, points, count) {
-  donors <- rows_of_turn(target$cuts, ceiling(128 * target$effort))
-  pieces <- in_pieces(seq_len(count), 1e6 / length(donors))
-  unlist(lapply(pieces, function(rows) {
-    row_log_mean_exp(conditional$across(points, rows, donors))
-  }))
-}
-
-density_size <- function(target, integral) {
-  ceiling(max(min(4000, 0.01 / integral$cost[2]), 32) * max(target$effort, 1))
-}
-
-importance_density <- function(target, integral, points, count) {
-  seed <- sample.int(.Machine$integer.max, 1)
-  given <- integral$given(points)
-  size <- density_size(target, integral)
-  at_point <- function(row) {
-    known <- given[row, , drop = FALSE]
-    weights <- with_seed(
-      seed,
-      weigh_proposals(integral, points, row, known, 1, size)
-    )
-    row_log_mean_exp(weights)
-  }
-  vapply(seq_len(count), at_point, 1)
 }

@@ -51,7 +51,8 @@ the reported columns, and depend on their units; \code{I} does not.
 \itemize{
 \item A \code{\link[=gibbs]{gibbs()}} fit has its own blocks, and must have stored them all. A
 \code{custom()} block that is a function of the others gives them infinite
-information; leave it out of \code{keep} to see theirs.
+information; leave it out of \code{keep} to see theirs. Predictions (see
+\code{\link[=gibbs]{gibbs()}}) are left out.
 \item A \code{\link[=gibbs_glmm]{gibbs_glmm()}} fit has \code{b}, then \verb{r_<group>} and \verb{sd_<group>} (with its
 correlations) for each grouping factor, then the family's parameters.
 \item Any other \code{mcmc.list} has a block for each name before \code{[}. Its columns

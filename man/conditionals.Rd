@@ -50,7 +50,8 @@ inside the bounds. It must be finite at the current value; elsewhere, \code{NaN}
 counts as no density.
 \item \code{custom(draw, log_density, support)} evaluates \code{draw}, any R expression
 that gives the block's new value. \code{log_density} is optional, and must be
-normalised: one number, or terms to be summed, one for each element.
+normalised: one number, or terms to be summed, one for each element. The
+check of \code{\link[=gibbs]{gibbs()}} compares it with the draws.
 \code{support} is optional too: \code{"continuous"}, \code{"discrete"}, \code{"simplex"} or
 \code{"symmetric"}. The last two decide the block's columns. A \code{draw} that uses
 no random numbers stores a function of the other blocks.

@@ -41,7 +41,7 @@ prior, or \code{NULL}.}
 \item{...}{Nothing: an unknown argument is an error.}
 
 \item{scan}{A string. With \code{"random"}, a cycle of K blocks is K uniform picks
-among them.}
+among them, and then any predictions.}
 
 \item{keep}{A character vector: the blocks to store. \code{NULL} stores them all.}
 
@@ -92,12 +92,23 @@ names one of the \link{conditionals}, so nothing masks \code{\link[base:Special]
 \code{data}, then the formula's environment. The fit keeps its own copy of what
 they reach, so they must depend on nothing else that changes during the run.
 }
+\section{Predictions}{
+
+A block that reads others, that no other block reads, and that \code{log_joint}
+does not mention, is a prediction, as \code{yrep ~ normal(mu, 2)} is. So is a
+block that only predictions read. Predictions are drawn at the end of each
+cycle, and \code{print(fit)} names them. They stay out of the check,
+\code{\link[=marginal_likelihood]{marginal_likelihood()}} and \code{\link[=block_information]{block_information()}}. A \code{slice()} block is never
+a prediction.
+}
+
 \section{The check}{
 
 A wrongly derived conditional gives wrong draws and no sign of it. So before
 the run, \code{gibbs()} takes 10 to 50 cycles from the first chain's start, and
 compares ratios of densities. A disagreement beyond rounding error, seen
-three times, is an error that names the blocks. The check never changes the
+three times, is an error that names the blocks. More rounding is allowed
+where a block's elements are nearly collinear. The check never changes the
 draws.
 \itemize{
 \item With \code{log_joint}, each conditional must change as \code{log_joint} does when its
@@ -108,11 +119,18 @@ for a scale or a variance for an sd. \strong{Only \code{log_joint} can show} a s
 that leaves a valid sampler of another model: a wrong shape (\code{n} for
 \code{n / 2}), a dropped prior term, a wrong constant, or the same slip made in
 both conditionals.
+\item With \code{log_joint}, a \code{categorical()} block must be able to draw each value
+that \code{log_joint} makes probable. That includes 0 and K + 1, unless
+\code{log_joint} leaves the block's range unbounded.
+\item A \code{custom()} or \code{\link[=compiled]{compiled()}} block with a density is drawn 100 times from
+one state, and more if the draws look wrong. This finds gross differences
+between the draws and the density, such as a variance for an sd. It passes
+over Metropolis steps, densities with point masses, and blocks of more than
+100,000 elements.
 }
 
-Neither can see an improper posterior, a bound that is tighter than the
-model's, a \code{custom()} or \code{\link[=compiled]{compiled()}} block without a density, or a draw that
-does not follow its own stated density.
+The check cannot see an improper posterior, any other bound that is tighter
+than the model's, or a \code{custom()} or \code{\link[=compiled]{compiled()}} block without a density.
 
 A collapsed sampler draws a block with another integrated out. That is not a
 full conditional, and the check refuses it. Use \code{check = FALSE}, and draw the

@@ -35,8 +35,15 @@ they are, so default priors give a warning of class \code{hgibbs_default_priors}
 
 A \code{\link[=gibbs]{gibbs()}} fit needs \code{log_joint}, and the result has just the constants that
 \code{log_joint} has. Its largest blocks, such as latent labels, are integrated
-out through their conditionals. The chains must have visited every mode: in a
-mixture whose labels never switch, the integral covers one labelling.
+out through their conditionals. Predictions are left out (see \code{\link[=gibbs]{gibbs()}}).
+Any other block needs its term in \code{log_joint}, unless the check found that
+its conditional is flat.
+
+The chains must have visited every mode, and a fit with an R-hat above 1.1 is
+refused. The labels of a mixture need not switch: if \code{log_joint} is the same
+for every order of its components, the draws are put in one order and the
+result counts them all. This needs the components to be the elements, rows or
+columns of blocks, and at most 30. No other symmetry is looked for.
 }
 \examples{
 y <- sleep$extra

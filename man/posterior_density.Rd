@@ -37,18 +37,23 @@ error. Of a long run, it uses \code{20000 * max(effort, 1)} draws.}
 as it was; or \code{NULL}, in which case \code{\link[=set.seed]{set.seed()}} fixes them.}
 }
 \value{
-A numeric vector with a value for each point.
+A numeric vector with a value for each point. Its attribute \code{se} has
+their Monte Carlo standard errors, on the same scale.
 }
 \description{
-The joint density is the likelihood times the prior, over the estimate of
+The joint density is the likelihood times the prior, over its integral as in
 \code{\link[=marginal_likelihood]{marginal_likelihood()}}. A block's marginal density integrates the other
 blocks out: exactly where their conditionals allow, and otherwise by
 importance sampling or by averaging the block's conditional over the draws.
-The same random numbers serve every point, so the result is a smooth function
-that \code{\link[=integrate]{integrate()}} and \code{\link[=curve]{curve()}} can use. It is less accurate far from the
-draws, and a warning says if it is rough among them.
+Far from the draws, the proposal adapts to each point (Cornuet et al., 2012).
+The same random numbers serve every point, so the result is a continuous
+function that \code{\link[=integrate]{integrate()}} and \code{\link[=curve]{curve()}} can use. A warning says if it is
+rough.
 }
 \details{
+A fit with an R-hat above 1.1 is refused. In a mixture whose labels never
+switch, the density is that of the labelling that the chains took.
+
 Densities are of the fit's columns, and are probabilities where those are
 discrete. A \code{\link[=gibbs]{gibbs()}} fit needs no \code{log_joint} if its conditionals are known
 and its blocks do not bound each other.
@@ -60,4 +65,8 @@ fit <- gibbs(
 )
 posterior_density(fit, list(a = 0, b = 1))
 curve(posterior_density(fit, x, "a", log = FALSE), -4, 4)
+}
+\references{
+Cornuet, Marin, Mira and Robert (2012). Adaptive multiple
+importance sampling. \emph{Scandinavian Journal of Statistics} 39, 798-812.
 }

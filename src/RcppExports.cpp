@@ -47,6 +47,32 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// draw_block_repeatedly
+SEXP draw_block_repeatedly(SEXP handle, int block, SEXP state, SEXP rng, int count);
+RcppExport SEXP _hgibbs_draw_block_repeatedly(SEXP handleSEXP, SEXP blockSEXP, SEXP stateSEXP, SEXP rngSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
+    Rcpp::traits::input_parameter< int >::type block(blockSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type state(stateSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rng(rngSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(draw_block_repeatedly(handle, block, state, rng, count));
+    return rcpp_result_gen;
+END_RCPP
+}
+// block_parameters
+SEXP block_parameters(SEXP handle, int block, SEXP state);
+RcppExport SEXP _hgibbs_block_parameters(SEXP handleSEXP, SEXP blockSEXP, SEXP stateSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
+    Rcpp::traits::input_parameter< int >::type block(blockSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type state(stateSEXP);
+    rcpp_result_gen = Rcpp::wrap(block_parameters(handle, block, state));
+    return rcpp_result_gen;
+END_RCPP
+}
 // block_log_conditional
 SEXP block_log_conditional(SEXP handle, int block, SEXP state, SEXP values);
 RcppExport SEXP _hgibbs_block_log_conditional(SEXP handleSEXP, SEXP blockSEXP, SEXP stateSEXP, SEXP valuesSEXP) {
@@ -231,31 +257,33 @@ BEGIN_RCPP
 END_RCPP
 }
 // blocks_own_conditional
-SEXP blocks_own_conditional(SEXP handle, const Rcpp::List& roles, int block, SEXP points, SEXP chosen);
-RcppExport SEXP _hgibbs_blocks_own_conditional(SEXP handleSEXP, SEXP rolesSEXP, SEXP blockSEXP, SEXP pointsSEXP, SEXP chosenSEXP) {
+SEXP blocks_own_conditional(SEXP handle, const Rcpp::List& roles, int block, SEXP elements, SEXP points, SEXP chosen);
+RcppExport SEXP _hgibbs_blocks_own_conditional(SEXP handleSEXP, SEXP rolesSEXP, SEXP blockSEXP, SEXP elementsSEXP, SEXP pointsSEXP, SEXP chosenSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type roles(rolesSEXP);
     Rcpp::traits::input_parameter< int >::type block(blockSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type elements(elementsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type points(pointsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type chosen(chosenSEXP);
-    rcpp_result_gen = Rcpp::wrap(blocks_own_conditional(handle, roles, block, points, chosen));
+    rcpp_result_gen = Rcpp::wrap(blocks_own_conditional(handle, roles, block, elements, points, chosen));
     return rcpp_result_gen;
 END_RCPP
 }
 // blocks_conditionals
-SEXP blocks_conditionals(SEXP handle, const Rcpp::List& roles, int block, SEXP points, SEXP chosen, SEXP values);
-RcppExport SEXP _hgibbs_blocks_conditionals(SEXP handleSEXP, SEXP rolesSEXP, SEXP blockSEXP, SEXP pointsSEXP, SEXP chosenSEXP, SEXP valuesSEXP) {
+SEXP blocks_conditionals(SEXP handle, const Rcpp::List& roles, int block, SEXP elements, SEXP points, SEXP chosen, SEXP values);
+RcppExport SEXP _hgibbs_blocks_conditionals(SEXP handleSEXP, SEXP rolesSEXP, SEXP blockSEXP, SEXP elementsSEXP, SEXP pointsSEXP, SEXP chosenSEXP, SEXP valuesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type roles(rolesSEXP);
     Rcpp::traits::input_parameter< int >::type block(blockSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type elements(elementsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type points(pointsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type chosen(chosenSEXP);
     Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
-    rcpp_result_gen = Rcpp::wrap(blocks_conditionals(handle, roles, block, points, chosen, values));
+    rcpp_result_gen = Rcpp::wrap(blocks_conditionals(handle, roles, block, elements, points, chosen, values));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -494,6 +522,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_hgibbs_new_bound_model", (DL_FUNC) &_hgibbs_new_bound_model, 1},
     {"_hgibbs_advance_blocks", (DL_FUNC) &_hgibbs_advance_blocks, 3},
     {"_hgibbs_draw_block", (DL_FUNC) &_hgibbs_draw_block, 4},
+    {"_hgibbs_draw_block_repeatedly", (DL_FUNC) &_hgibbs_draw_block_repeatedly, 5},
+    {"_hgibbs_block_parameters", (DL_FUNC) &_hgibbs_block_parameters, 3},
     {"_hgibbs_block_log_conditional", (DL_FUNC) &_hgibbs_block_log_conditional, 4},
     {"_hgibbs_blocks_log_joint", (DL_FUNC) &_hgibbs_blocks_log_joint, 2},
     {"_hgibbs_compiled_has_density", (DL_FUNC) &_hgibbs_compiled_has_density, 1},
@@ -509,8 +539,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_hgibbs_glmm_advance", (DL_FUNC) &_hgibbs_glmm_advance, 5},
     {"_hgibbs_glmm_log_marginal", (DL_FUNC) &_hgibbs_glmm_log_marginal, 4},
     {"_hgibbs_blocks_log_density", (DL_FUNC) &_hgibbs_blocks_log_density, 6},
-    {"_hgibbs_blocks_own_conditional", (DL_FUNC) &_hgibbs_blocks_own_conditional, 5},
-    {"_hgibbs_blocks_conditionals", (DL_FUNC) &_hgibbs_blocks_conditionals, 6},
+    {"_hgibbs_blocks_own_conditional", (DL_FUNC) &_hgibbs_blocks_own_conditional, 6},
+    {"_hgibbs_blocks_conditionals", (DL_FUNC) &_hgibbs_blocks_conditionals, 7},
     {"_hgibbs_new_glmm_integrand", (DL_FUNC) &_hgibbs_new_glmm_integrand, 3},
     {"_hgibbs_glmm_log_density", (DL_FUNC) &_hgibbs_glmm_log_density, 7},
     {"_hgibbs_related_seconds", (DL_FUNC) &_hgibbs_related_seconds, 2},

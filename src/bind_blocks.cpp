@@ -194,6 +194,7 @@ BoundModel::BoundModel(const List& description)
                              field(description, "failure"))),
       target(blocks, log_joint),
       sampler(blocks, text(description, "scan") == "random",
+              positions(field(description, "predictions")),
               read_each(field(description, "columns"), positions),
               read_each(field(description, "effects"), positions)),
       steps(sampler.make_steps()) {}
@@ -226,6 +227,44 @@ SEXP draw_block(SEXP handle, int block, SEXP state, SEXP rng) {
   return Rcpp::wrap(values[block - 1]);
 }
 
+// Updates of one block, each from the same state, one after another.
+// [[Rcpp::export(rng = false)]]
+SEXP draw_block_repeatedly(SEXP handle, int block, SEXP state, SEXP rng,
+                           int count) {
+  hgibbs::BoundModel& model = hgibbs::bound_model(handle);
+  hgibbs::State values = hgibbs::read_state(state, model.blocks);
+  hgibbs::Rng generator = hgibbs::read_rng(Rcpp::as<hgibbs::Values>(rng));
+  hgibbs::Values& value = values.at(block - 1);
+  const hgibbs::Values start = value;
+  hgibbs::Values drawn;
+  for (int i = 0; i < count; ++i) {
+    value = start;
+    model.steps[block - 1]->step(values, generator);
+    drawn.insert(drawn.end(), value.begin(), value.end());
+  }
+  return Rcpp::wrap(drawn);
+}
+
+// The parameters of a block's distribution, as a list of vectors and matrices.
+// [[Rcpp::export(rng = false)]]
+SEXP block_parameters(SEXP handle, int block, SEXP state) {
+  hgibbs::BoundModel& model = hgibbs::bound_model(handle);
+  const hgibbs::State values = hgibbs::read_state(state, model.blocks);
+  const hgibbs::Program& program = model.blocks.at(block - 1).arguments;
+  hgibbs::Evaluator evaluator(program);
+  const hgibbs::Input* parameters = evaluator.run(values);
+  Rcpp::List result;
+  for (hgibbs::Index k = 0; k < hgibbs::length(program.results); ++k) {
+    const hgibbs::Input& given = parameters[k];
+    Rcpp::NumericVector copy(given.begin(), given.end());
+    if (given.shape().is_matrix) {
+      copy.attr("dim") = Rcpp::Dimension(given.rows(), given.columns());
+    }
+    result.push_back(copy);
+  }
+  return result;
+}
+
 // `values` holds one value of the block after another.
 // [[Rcpp::export(rng = false)]]
 SEXP block_log_conditional(SEXP handle, int block, SEXP state, SEXP values) {
@@ -251,8 +290,8 @@ bool compiled_has_density(SEXP bytes) {
   return hgibbs::read_compiled(bytes).log_density != nullptr;
 }
 
-// For each distribution its key, name and support, and its parameters' names
-// and defaults (NA for none).
+// For each distribution its key, name and support, whether its elements are
+// independent, and its parameters' names and defaults (NA for none).
 // [[Rcpp::export(rng = false)]]
 SEXP list_distributions() {
   Rcpp::List table;
@@ -264,6 +303,7 @@ SEXP list_distributions() {
     table.push_back(Rcpp::List::create(
         Rcpp::Named("kind") = key, Rcpp::Named("name") = distribution.name,
         Rcpp::Named("support") = distribution.support,
+        Rcpp::Named("independent") = distribution.log_margin != nullptr,
         Rcpp::Named("defaults") = defaults));
   }
   return table;

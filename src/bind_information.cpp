@@ -106,16 +106,18 @@ SEXP blocks_log_density(SEXP handle, const Rcpp::List& roles, SEXP points,
   return Rcpp::wrap(result);
 }
 
-// A block's log conditional at its own value in each of the `chosen` points.
+// A block's log conditional at its own value in each of the `chosen` points. It
+// is of just the block's `elements`, if there are any.
 // [[Rcpp::export(rng = false)]]
 SEXP blocks_own_conditional(SEXP handle, const Rcpp::List& roles, int block,
-                            SEXP points, SEXP chosen) {
+                            SEXP elements, SEXP points, SEXP chosen) {
+  const auto part = hgibbs::from_zero(elements);
   auto integrand = hgibbs::read_integrand(handle, roles);
   const auto all = hgibbs::matrix_view(points);
   hgibbs::Values result;
   for (const Index point : hgibbs::from_zero(chosen)) {
     integrand.load(&all(0, point));
-    result.push_back(integrand.own_log_conditional(block - 1));
+    result.push_back(integrand.own_log_conditional(block - 1, part));
   }
   return Rcpp::wrap(result);
 }
@@ -123,14 +125,15 @@ SEXP blocks_own_conditional(SEXP handle, const Rcpp::List& roles, int block,
 // The same at each column of `values`: a values x chosen matrix.
 // [[Rcpp::export(rng = false)]]
 SEXP blocks_conditionals(SEXP handle, const Rcpp::List& roles, int block,
-                         SEXP points, SEXP chosen, SEXP values) {
+                         SEXP elements, SEXP points, SEXP chosen, SEXP values) {
+  const auto part = hgibbs::from_zero(elements);
   auto integrand = hgibbs::read_integrand(handle, roles);
   const auto all = hgibbs::matrix_view(points);
   hgibbs::Values result;
   for (const Index point : hgibbs::from_zero(chosen)) {
     integrand.load(&all(0, point));
     const auto found =
-        integrand.log_conditional(block - 1, hgibbs::matrix_view(values));
+        integrand.log_conditional(block - 1, hgibbs::matrix_view(values), part);
     result.insert(result.end(), found.begin(), found.end());
   }
   return hgibbs::as_matrix(result, Rf_ncols(values));

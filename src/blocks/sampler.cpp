@@ -23,9 +23,11 @@ void gather(const State& state, const Selection& selection, Values& values) {
 }  // namespace
 
 BlockSampler::BlockSampler(const Blocks& blocks, bool scans_randomly,
-                           Selection columns, Selection effects)
+                           std::vector<Index> predictions, Selection columns,
+                           Selection effects)
     : blocks_(blocks),
       scans_randomly_(scans_randomly),
+      predictions_(std::move(predictions)),
       columns_(std::move(columns)),
       effects_(std::move(effects)) {
   for (const Block& block : blocks) {

@@ -13,7 +13,8 @@ using Selection = std::vector<std::vector<Index>>;
 class BlockSampler final : public Sampler {
  public:
   // The blocks must outlive the sampler.
-  BlockSampler(const Blocks& blocks, bool scans_randomly, Selection columns,
+  BlockSampler(const Blocks& blocks, bool scans_randomly,
+               std::vector<Index> predictions, Selection columns,
                Selection effects);
 
   Steps make_steps() const override;
@@ -22,6 +23,7 @@ class BlockSampler final : public Sampler {
   Index effect_count() const override;
   void report(const State& state, Draw& draw) const override;
   bool scans_randomly() const override { return scans_randomly_; }
+  std::vector<Index> closing_steps() const override { return predictions_; }
   bool calls_r() const override { return calls_r_; }
   const char* sweep_name() const override { return "cycle"; }
 
@@ -29,6 +31,7 @@ class BlockSampler final : public Sampler {
   const Blocks& blocks_;
   bool scans_randomly_;
   bool calls_r_ = false;
+  std::vector<Index> predictions_;
   Selection columns_;
   Selection effects_;
 };

@@ -49,6 +49,21 @@ Values BlockTarget::log_conditional(Index b, const std::vector<Values>& state,
   });
 }
 
+Values BlockTarget::log_margin(Index b, const std::vector<Values>& state,
+                               const Input& values,
+                               const std::vector<Index>& elements) {
+  const Block& block = blocks_.at(b);
+  return within(block, [&] {
+    const Input* arguments = evaluators_[b].arguments.run(state);
+    Values result(values.columns());
+    for (Index j = 0; j < values.columns(); ++j) {
+      result[j] = block.distribution->log_margin(
+          arguments, {&values(0, j), block.shape}, elements);
+    }
+    return result;
+  });
+}
+
 Values BlockTarget::from_parameters(Index b, const std::vector<Values>& state,
                                     const Input& values) {
   const Block& block = blocks_[b];

@@ -18,6 +18,9 @@ class BlockTarget {
   // of `values`. It is normalised, except for a slice; NaN if it is not known.
   Values log_conditional(Index b, const std::vector<Values>& state,
                          const Input& values);
+  // The same for just some elements, of a distribution that has `log_margin`.
+  Values log_margin(Index b, const std::vector<Values>& state,
+                    const Input& values, const std::vector<Index>& elements);
 
  private:
   struct Evaluators {

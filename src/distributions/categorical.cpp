@@ -218,14 +218,16 @@ void draw(const Input* parameters, const Output& value, Workspace& workspace,
   });
 }
 
-template <class Form>
-double log_density(const Input* parameters, const Input& value,
-                   Workspace& /*workspace*/) {
+// Of the elements element(0) to element(count - 1).
+template <class Form, class Element>
+double log_density_of(const Input* parameters, const Input& value, Index count,
+                      Element element) {
   const Rows rows(Form::kName, Form::kDomain, parameters[0], value.size());
   const Domain categories{1, static_cast<double>(rows.count()), true, ""};
   double sum = 0;
   double totals = 1;  // multiplied up, so that many rows share one logarithm
-  for (Index i = 0; i < value.size(); ++i) {
+  for (Index k = 0; k < count; ++k) {
+    const Index i = element(k);
     if (!categories.holds(value[i])) return kLogZero;
     const Share share =
         Form::share(rows.at<0>(i), static_cast<Index>(value[i]) - 1);
@@ -234,6 +236,20 @@ double log_density(const Input* parameters, const Input& value,
     if (totals > 1e100) sum -= std::log(std::exchange(totals, 1));
   }
   return sum - std::log(totals);
+}
+
+template <class Form>
+double log_density(const Input* parameters, const Input& value,
+                   Workspace& /*workspace*/) {
+  return log_density_of<Form>(parameters, value, value.size(),
+                              [](Index k) { return k; });
+}
+
+template <class Form>
+double log_margin(const Input* parameters, const Input& value,
+                  const std::vector<Index>& elements) {
+  return log_density_of<Form>(parameters, value, length(elements),
+                              [&](Index k) { return elements[k]; });
 }
 
 template <class Form>
@@ -248,11 +264,8 @@ Index draw_one(const Input& weights, Values& scratch, Rng& rng) {
 
 template <class Form>
 Distribution make() {
-  return {"categorical",
-          "discrete",
-          {{Form::kName}},
-          draw<Form>,
-          log_density<Form>};
+  return {"categorical", "discrete",        {{Form::kName}},
+          draw<Form>,    log_density<Form>, log_margin<Form>};
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ struct Parameter {
   std::optional<double> fallback{};  // for one that may be left out
 };
 
-// Both functions refuse invalid parameters. The density is normalised, over the
+// Its functions refuse invalid parameters. The density is normalised, over the
 // free elements, and its logarithm is -Inf outside the support.
 struct Distribution {
   const char* name;     // two forms of one distribution share it
@@ -34,6 +34,9 @@ struct Distribution {
                Workspace& workspace, Rng& rng);
   double (*log_density)(const Input* parameters, const Input& value,
                         Workspace& workspace);
+  // The log density of just some elements, if all are independent.
+  double (*log_margin)(const Input* parameters, const Input& value,
+                       const std::vector<Index>& elements) = nullptr;
 };
 
 struct TableEntry {

@@ -33,7 +33,8 @@ class Elementwise {
             support,
             {{parameters[k].name, parameters[k].fallback}...},
             draw_all<k...>,
-            sum_log_density<k...>};
+            sum_log_density<k...>,
+            log_margin<k...>};
   }
 
   template <std::size_t k>
@@ -56,6 +57,16 @@ class Elementwise {
     const std::array<Recycled, sizeof...(k)> at{checked<k>(given, size)...};
     double sum = 0;
     for (Index i = 0; i < size; ++i) sum += log_density(value[i], at[k][i]...);
+    return sum;
+  }
+
+  template <std::size_t... k>
+  static double log_margin(const Input* given, const Input& value,
+                           const std::vector<Index>& elements) {
+    const std::array<Recycled, sizeof...(k)> at{
+        checked<k>(given, value.size())...};
+    double sum = 0;
+    for (const Index i : elements) sum += log_density(value[i], at[k][i]...);
     return sum;
   }
 };

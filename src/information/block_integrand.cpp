@@ -1,6 +1,7 @@
 #include "information/block_integrand.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -17,6 +18,15 @@ void complete(const Block& block, Values& value) {
       for (Index i = 0; i < j; ++i) matrix(j, i) = matrix(i, j);
     }
   }
+}
+
+bool is_whole(const Values& value) {
+  return std::all_of(value.begin(), value.end(),
+                     [](double x) { return x == std::floor(x); });
+}
+
+bool contains(const std::vector<Index>& blocks, Index b) {
+  return std::find(blocks.begin(), blocks.end(), b) != blocks.end();
 }
 
 }  // namespace
@@ -64,23 +74,29 @@ void BlockIntegrand::settle(State& state) {
   for (const Index b : roles_.derived) steps_[b]->step(state, rng_);
 }
 
-Values BlockIntegrand::log_conditional(Index b, const Input& values) {
+Values BlockIntegrand::log_conditional(Index b, const Input& values,
+                                       const std::vector<Index>& elements) {
   settle(state_);
-  return target_.log_conditional(b, state_, values);
+  return elements.empty() ? target_.log_conditional(b, state_, values)
+                          : target_.log_margin(b, state_, values, elements);
 }
 
-double BlockIntegrand::own_log_conditional(Index b) {
-  return log_conditional(b, {state_[b].data(), length(state_[b])})[0];
+double BlockIntegrand::own_log_conditional(Index b,
+                                           const std::vector<Index>& elements) {
+  return log_conditional(b, {state_[b].data(), length(state_[b])}, elements)[0];
 }
 
 double BlockIntegrand::log_density() {
   try {
-    const double collapsed = log_collapsed();
+    double collapsed = log_collapsed();
     for (const Index b : roles_.guarded) {
-      if (std::count(roles_.collapsed.begin(), roles_.collapsed.end(), b) > 0) {
-        continue;
-      }
-      if (own_log_conditional(b) == kLogZero) return kLogZero;
+      if (contains(roles_.collapsed, b) || is_allowed(b)) continue;
+      if (roles_.collapsed.empty() || !is_whole(state_[b])) return kLogZero;
+      // Beside collapsed blocks that were drawn for another point, a
+      // probability may have rounded to zero.
+      for (const Index c : roles_.collapsed) steps_[c]->step(state_, rng_);
+      if (!is_allowed(b)) return kLogZero;
+      collapsed = log_collapsed();
     }
     settle(state_);
     const double joint =
@@ -91,14 +107,20 @@ double BlockIntegrand::log_density() {
   }
 }
 
+bool BlockIntegrand::is_allowed(Index b) {
+  return own_log_conditional(b) != kLogZero;
+}
+
 // Any possible value of a collapsed block gives the same ratio. One far in the
-// tail would lose it to rounding.
+// tail would lose it to rounding, and soonest if its probability is one minus
+// another.
 double BlockIntegrand::log_collapsed() {
   constexpr double kFarOut = -1e8;
+  constexpr double kFarOutIfWhole = -25;
   double total = 0;
   for (const Index b : roles_.collapsed) {
     double log_density = own_log_conditional(b);
-    if (log_density < kFarOut) {
+    if (log_density < (is_whole(state_[b]) ? kFarOutIfWhole : kFarOut)) {
       steps_[b]->step(state_, rng_);
       log_density = own_log_conditional(b);
     }
@@ -113,9 +135,7 @@ double BlockIntegrand::log_joint_by_ratios() {
   double total = 0;
   Values pair;
   for (Index b = 0; b < length(blocks_) && total > kLogZero; ++b) {
-    if (std::count(roles_.derived.begin(), roles_.derived.end(), b) > 0) {
-      continue;
-    }
+    if (contains(roles_.derived, b)) continue;
     pair = state_[b];
     pair.insert(pair.end(), path_[b].begin(), path_[b].end());
     const Values ends = target_.log_conditional(

@@ -35,9 +35,11 @@ class BlockIntegrand {
   // not collapsed. It is kLogZero wherever it cannot be computed.
   double log_density();
 
-  // The log conditional of a block at each column of `values`.
-  Values log_conditional(Index b, const Input& values);
-  double own_log_conditional(Index b);
+  // The log conditional of a block at each column of `values`; or of just its
+  // `elements`, if any are given, which must be independent of its others.
+  Values log_conditional(Index b, const Input& values,
+                         const std::vector<Index>& elements);
+  double own_log_conditional(Index b, const std::vector<Index>& elements = {});
 
  private:
   struct Element {
@@ -47,6 +49,7 @@ class BlockIntegrand {
 
   void unpack(const double* point, State& state) const;
   void settle(State& state);
+  bool is_allowed(Index b);
   double log_collapsed();
   double log_joint_by_ratios();
 

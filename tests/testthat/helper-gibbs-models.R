@@ -167,7 +167,7 @@ mixture_model <- function() {
     slips = list(
       variance_for_sd = z ~ categorical(log_prob = log_weights(w, mu, 0.64)),
       missing_weights = z ~ categorical(
-        log_prob = log_weights(c(1, 1), mu, 0.8)
+        log_prob = log_weights(w^0, mu, 0.8)
       )
     ),
     hidden = list(missing_prior = w ~ dirichlet(0.5 + tabulate(z, 2)))

@@ -1,6 +1,8 @@
 # marginal_likelihood(), compare_evidence() and posterior_density() on gibbs()
 # fits.
 
+density_at <- function(...) c(posterior_density(...))
+
 for (name in c(
   "normal_inv_gamma",
   "independent",
@@ -40,9 +42,9 @@ test_that("bounds that only the conditionals state are kept", {
     log_joint = ~ dnorm(a, log = TRUE) + dnorm(b, log = TRUE)
   )
   expect_evidence(marginal_likelihood(fit), log(pnorm(0.5) / 2))
-  expect_identical(posterior_density(fit, list(a = -1, b = -1)), -Inf)
-  expect_identical(posterior_density(fit, list(a = 1, b = 1)), -Inf)
-  expect_identical(posterior_density(fit, c(-1, Inf), "a"), c(-Inf, -Inf))
+  expect_identical(density_at(fit, list(a = -1, b = -1)), -Inf)
+  expect_identical(density_at(fit, list(a = 1, b = 1)), -Inf)
+  expect_identical(density_at(fit, c(-1, Inf), "a"), c(-Inf, -Inf))
 })
 
 mean_model <- function(y, sd) {
@@ -96,17 +98,17 @@ test_that("joint and marginal densities match their closed forms", {
   joint <- of_s2 + dnorm(at$mu, case$centre, sqrt(at$s2 / 5), log = TRUE)
   for (with_joint in c(TRUE, FALSE)) {
     fit <- case$fit(joint = with_joint)
-    expect_lt(max(abs(posterior_density(fit, at) - joint)), 0.005)
-    expect_lt(max(abs(posterior_density(fit, at$mu, "mu") - of_mu)), 0.005)
-    expect_lt(max(abs(posterior_density(fit, at, "s2") - of_s2)), 0.005)
+    expect_lt(max(abs(density_at(fit, at) - joint)), 0.005)
+    expect_lt(max(abs(density_at(fit, at$mu, "mu") - of_mu)), 0.005)
+    expect_lt(max(abs(density_at(fit, at, "s2") - of_s2)), 0.005)
   }
   expect_equal(
-    posterior_density(fit, list(mu = 0.6, s2 = 2)),
-    posterior_density(fit, at)[2]
+    density_at(fit, list(mu = 0.6, s2 = 2)),
+    density_at(fit, at)[2]
   )
-  expect_identical(posterior_density(fit, -1, "s2", log = FALSE), 0)
-  expect_refusal(posterior_density(fit, list(mu = 1)), "no value for `s2`")
-  expect_refusal(posterior_density(fit, NA, "mu"), "none of them missing")
+  expect_identical(density_at(fit, -1, "s2", log = FALSE), 0)
+  expect_refusal(density_at(fit, list(mu = 1)), "no value for `s2`")
+  expect_refusal(density_at(fit, NA, "mu"), "none of them missing")
 })
 
 test_that("densities that need sampling are right, and integrate to one", {
@@ -114,16 +116,16 @@ test_that("densities that need sampling are right, and integrate to one", {
   fit <- normal_case(cov, c(1, 2, 1, 1))$fit()
   x <- c(-2, 0, 1)
   for (block in c("x1", "x2[2]")) {
-    found <- posterior_density(fit, x, block)
+    found <- density_at(fit, x, block)
     expect_lt(max(abs(found - dnorm(x, log = TRUE))), 0.06)
   }
   truth <- dnorm(1, log = TRUE) + dnorm(0.5, 0.6, 0.8, log = TRUE)
-  expect_lt(abs(posterior_density(fit, c(1, 0.5), "x2") - truth), 0.05)
+  expect_lt(abs(density_at(fit, c(1, 0.5), "x2") - truth), 0.05)
 
   tau <- seq(0.05, 8, by = 0.1)
   density <- posterior_density(one_way_case()$fit(), tau, "tau", log = FALSE)
   expect_equal(sum(density) * 0.1, 1, tolerance = 0.02)
-  mass <- posterior_density(discrete_case()$fit(), 0:4, "b", log = FALSE)
+  mass <- density_at(discrete_case()$fit(), 0:4, "b", log = FALSE)
   expect_equal(sum(mass), 1, tolerance = 0.02)
   expect_identical(mass[c(1, 5)], c(0, 0))
 })
@@ -136,8 +138,8 @@ test_that("a matrix or a simplex may be given whole", {
   w <- c(0.2, 0.3, 0.5)
   s <- matrix(c(2, 1, 1, 3), 2)
   truth <- c(log(6 * 0.5), log(5) / 2 - 2.5 - log(8 * pi))
-  expect_equal(posterior_density(fit, w, "w"), truth[1])
-  expect_equal(posterior_density(fit, w[1:2], "w"), truth[1])
-  expect_equal(posterior_density(fit, s, "s"), truth[2])
-  expect_equal(posterior_density(fit, list(s = s, w = w)), sum(truth))
+  expect_equal(density_at(fit, w, "w"), truth[1])
+  expect_equal(density_at(fit, w[1:2], "w"), truth[1])
+  expect_equal(density_at(fit, s, "s"), truth[2])
+  expect_equal(density_at(fit, list(s = s, w = w)), sum(truth))
 })

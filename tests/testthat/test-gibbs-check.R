@@ -65,6 +65,7 @@ test_that("a missing bound is caught", {
     one_cycle(blocks, init, log_joint = ~ log(a < b) - (a^2 + b^2) / 2),
     "conditional of `b`\\."
   )
+  blocks[[2]] <- b ~ normal(0 * a, 1)
   expect_refusal(one_cycle(blocks, init), "`a` and `b`")
 })
 
@@ -141,6 +142,29 @@ test_that("rounding at 1e9 raises no alarm, and hides no slip", {
   expect_refusal(one_cycle(wrong, init, log_joint = log_joint), "of `s2`\\.")
 })
 
+test_that("an inverse that rounding has blurred raises no alarm", {
+  years <- 2000:2020
+  designs <- list(
+    list(model.matrix(Employed ~ ., longley), longley$Employed),
+    list(cbind(1, years), years / 2 + sin(years))
+  )
+  for (design in designs) {
+    x <- design[[1]]
+    y <- design[[2]]
+    inverse <- solve(crossprod(x))
+    centre <- drop(inverse %*% crossprod(x, y))
+    blocks <- list(
+      b ~ multi_normal(centre, s2 * inverse),
+      s2 ~ inv_gamma(length(y) / 2, sum((y - x %*% b)^2) / 2)
+    )
+    init <- list(b = 0 * centre, s2 = 1)
+    log_joint <- ~ sum(dnorm(y, x %*% b, sqrt(s2), log = TRUE)) - log(s2)
+    expect_passes(blocks, init, log_joint)
+    blocks[[1]] <- b ~ multi_normal(centre, 1.2 * s2 * inverse)
+    expect_refusal(one_cycle(blocks, init, log_joint = log_joint), "of `b`\\.")
+  }
+})
+
 test_that("a block that is a function of the others raises no alarm", {
   y <- sleep$extra
   blocks <- list(
@@ -181,7 +205,10 @@ test_that("elements of a slice that are not independent are caught", {
 test_that("a collapsed sampler is told how to go on", {
   blocks <- list(a ~ normal(0, 1), b ~ normal(0.8 * a, 0.6))
   init <- list(a = 0, b = 0)
-  expect_refusal(one_cycle(blocks, init), "collapsed.*`check = FALSE`")
+  expect_refusal(
+    one_cycle(blocks, init, log_joint = ~ -a^2 / 2 - (b - 0.8 * a)^2 / 0.72),
+    "collapsed.*`check = FALSE`"
+  )
   fit <- one_cycle(blocks, init, check = FALSE)
   expect_null(checked(fit))
   expect_output(print(fit), "Conditionals: not checked")

@@ -286,7 +286,7 @@ test_that("an sd's density integrates to one, and needs no stored effects", {
   density <- function(x) posterior_density(fit, x, "sd_g", log = FALSE)
   sd <- exp(seq(-4, 6, 0.2))
   expect_equal(sum(density(sd) * sd) * 0.2, 1, tolerance = 0.02)
-  expect_identical(density(-1), 0)
+  expect_identical(c(density(-1)), 0)
   expect_refusal(block_information(fit), "keep_effects = TRUE")
 })
 

@@ -156,7 +156,7 @@ test_that("blocks that bound each other need no product support", {
 test_that("conditionals that cannot be trusted are not used as they stand", {
   truth <- bivariate_case(0.8)$truth
   init <- list(a = 0, b = 0)
-  collapsed <- list(a ~ normal(0, 1), b ~ normal(0.8 * a, 0.6))
+  collapsed <- list(a ~ normal(0 * b, 1), b ~ normal(0.8 * a, 0.6))
   found <- block_information(quiet_gibbs(collapsed, init, check = FALSE))
   expect_true_information(found, truth, 0.2)
   expect_output(print(found), "only the draws were used|fail the check")
