@@ -5,7 +5,7 @@
 #               and the `weights` and `multiplier` of src/family/family.h; and
 #               `counts`, how many observations each row stands for. NULL is
 #               all ones.
-#   scales      function(response, offset, fixed, predictors, link): a list
+#   scales      function(response, offset, fixed, layout, link): a list
 #               that R/scales-linear.R describes
 #   parameters  function(response, scales): a `family_parameter()` for each of
 #               its own

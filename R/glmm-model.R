@@ -29,7 +29,10 @@ specify_glmm <- function(arguments, cores = 1) {
     response,
     frame_offset(frame),
     fixed,
-    numeric_predictors(frame, predictor_variables(parts)),
+    list(
+      predictors = numeric_predictors(frame, predictor_variables(parts)),
+      groups = groups
+    ),
     arguments$family$link
   )
   if (arguments$prior_only) {

@@ -20,7 +20,7 @@
 #' **Gaussian and Student.** The rough fit is least squares, weighted by
 #' precision, and `s` is its residual sd. With `se`, the weights allow for that
 #' spread, and `s` is at least the smallest `se` that leaves a residual. A
-#' Student response's fit passes over wild rows.
+#' Student response's fit passes over rows that are wild within their groups.
 #'
 #' * Coefficients are jointly normal about the rough fit, with sd `10 s` on each
 #'   whitened column. `joint_normal(mean, sd)` shows one coefficient's margin.

@@ -16,7 +16,8 @@
 #' @param response A list from the family's `response()`.
 #' @param offset A numeric vector, or zero.
 #' @param fixed A list from `build_matrix()`.
-#' @param predictors A list from `numeric_predictors()`.
+#' @param layout A list of `predictors`, from `numeric_predictors()`, and
+#'   `groups`, the grouping factors.
 #' @param link A string.
 #' @param heavy_tailed `TRUE` if wild responses are to be passed over.
 #' @return That list, with `residual_spread`, the scale of `sigma`'s prior.
@@ -25,20 +26,20 @@ linear_scales <- function(
   response,
   offset,
   fixed,
-  predictors,
+  layout,
   link,
   heavy_tailed = FALSE
 ) {
   y <- response$y - offset
   width <- ncol(fixed$x)
   precisions <- capped_precisions(response$weights, width)
-  bulk <- bulk_weights(predictors, precisions)
+  bulk <- bulk_weights(layout$predictors, precisions)
   white <- in_basis(fixed$x, fixed$basis)
   refit <- function(weights, fit) least_squares(fixed, white, y, weights, fit)
   level <- counted_mean(y, precisions) * constant_coefficients(fixed)
   fit <- refit(both_weights(precisions, bulk), list(origin = level))
   if (heavy_tailed) {
-    fit <- pass_over_outliers(fit, refit, precisions)
+    fit <- pass_over_outliers(fit, refit, precisions, layout$groups)
   }
   if (!is.null(response$se)) {
     fit <- allow_for_heterogeneity(fit, refit, precisions, response$se)
@@ -115,8 +116,9 @@ residual_sd <- function(residuals, weights, width) {
 #' @param fit A list from `least_squares()`.
 #' @param refit A function of weights and a fit, which gives another.
 #' @param precisions A numeric vector, or `NULL`.
+#' @param groups A list of grouping factors.
 #' @noRd
-pass_over_outliers <- function(fit, refit, precisions) {
+pass_over_outliers <- function(fit, refit, precisions, groups) {
   weights <- fit$weights
   last <- Inf
   for (step in 1:20) {
@@ -126,9 +128,23 @@ pass_over_outliers <- function(fit, refit, precisions) {
       break
     }
     last <- edge
+    # A whole level that lies far out shows a large sd, and holds no outlier.
+    for (group in groups) {
+      within <- less_level_medians(fit$residuals, group$codes)
+      squares <- pmin(squares, both_weights(precisions, within^2))
+    }
     fit <- refit(both_weights(weights, pmin(edge / squares, 1)^2), fit)
   }
   fit
+}
+
+#' `x` less the median of its level, where that has three rows or more
+#' @param codes An integer vector: each row's level.
+#' @noRd
+less_level_medians <- function(x, codes) {
+  sizes <- tabulate(codes)
+  medians <- x[order(codes, x)][pmax(cumsum(sizes) - sizes %/% 2, 1)]
+  x - (medians * (sizes >= 3))[codes]
 }
 
 #' Refit with the rows' variances widened by the spread that the fit leaves

@@ -17,7 +17,7 @@ link_scales <- function(
   response,
   offset,
   fixed,
-  predictors,
+  layout,
   link,
   centre,
   rough_fit
@@ -30,7 +30,10 @@ link_scales <- function(
     white = in_basis(fixed$x, fixed$basis),
     basis = fixed$basis,
     ones = if (length(constant) > 0) backsolve(fixed$basis, constant),
-    bulk = bulk_weights(predictors, response$counts %||% response$weights)
+    bulk = bulk_weights(
+      layout$predictors,
+      response$counts %||% response$weights
+    )
   )
   scales <- list(
     origin = centre(response, offset, link) * constant,

@@ -39,7 +39,7 @@ weights. None of this changes a row's weight in the likelihood.
 \strong{Gaussian and Student.} The rough fit is least squares, weighted by
 precision, and \code{s} is its residual sd. With \code{se}, the weights allow for that
 spread, and \code{s} is at least the smallest \code{se} that leaves a residual. A
-Student response's fit passes over wild rows.
+Student response's fit passes over rows that are wild within their groups.
 \itemize{
 \item Coefficients are jointly normal about the rough fit, with sd \verb{10 s} on each
 whitened column. \code{joint_normal(mean, sd)} shows one coefficient's margin.

@@ -171,6 +171,17 @@ test_that("a wild response sets none of a Student model's priors", {
   }
 })
 
+test_that("small groups far from a large one are not taken for outliers", {
+  withr::local_seed(1)
+  data <- data.frame(g = rep(1:6, c(400, 8, 8, 8, 8, 8)))
+  data$y <- c(60, -50, 30, -20, 0, -70)[data$g] + rt(440, 4)
+  intercept <- function(family) {
+    summary(gibbs_glmm(y ~ (1 | g), data, family, seed = 1))["b_Intercept", ]
+  }
+  found <- rbind(intercept("student"), intercept("gaussian"))
+  expect_lt(abs(diff(found$estimate)) / found$sd[2], 0.15)
+})
+
 test_that("an sd that is zero can be near zero, however the term is coded", {
   for (code in list(c(-0.5, 0.5), c(0, 1), factor(1:2))) {
     data <- expand.grid(a = code, b = code, c = code, trial = 1:4, s = 1:40)
