@@ -103,7 +103,7 @@ criteria_of <- function(given, estimate) {
     structure(
       call_with(estimate, c(list(fit), given$options)),
       model_name = names(given$fits)[i],
-      yhash = fingerprint(observed[c("y", "counts", "discrete")])
+      yhash = checksum(observed[c("y", "counts", "discrete")])
     )
   })
   stats::setNames(criteria, names(given$fits))
