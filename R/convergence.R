@@ -89,6 +89,13 @@ warn_unless_converged <- function(fit, cores) {
 #' @inheritParams convergence_problem
 #' @noRd
 convergence_advice <- function(found, fit, effects) {
+  if (has_no_residual(fit)) {
+    return(paste(
+      "The residual is shrinking to nothing, so the model fits the response",
+      "exactly and a longer run will not help. Check whether the response was",
+      "computed from the predictors and groups"
+    ))
+  }
   if (has_separate_modes(found, fit)) {
     return(paste(
       "The chains have settled in different modes, which a longer run is",
@@ -100,6 +107,22 @@ convergence_advice <- function(found, fit, effects) {
     return(slow_effects_advice(effects, fit))
   }
   "Run longer, with more `draws` or `extend_chains()`"
+}
+
+#' Has a chain's residual vanished, in a way that was not foreseen?
+#' @noRd
+has_no_residual <- function(fit) {
+  model <- fit_record(fit)$model
+  column <- if (inherits(fit, "hgibbs_glmm")) spread_column(model)
+  if (length(column) == 0 || model$prior_only) {
+    return(FALSE)
+  }
+  draws <- unlist(lapply(fit, .subset, TRUE, column))
+  if (model$family$family == "Gamma") {
+    max(draws) > 1e13
+  } else {
+    min(draws) < 1e-10 * model$family_parameters[[1]]$unit
+  }
 }
 
 #' Do the chains disagree about a column in which each alone mixes well?
@@ -151,6 +174,28 @@ has_separate_modes <- function(found, fit) {
 #'   data then say little about which factor a block's mean belongs to. With the
 #'   block as a predictor, `y ~ site + (1 | rater) + (1 | item)`, the chains mix
 #'   well.
+#'
+#' @section Starts:
+#' Chains start apart. A group term whose predictor is far from zero, such as a
+#' date, can have one mode in which the slopes vary and one in which they do
+#' not, so half of the chains start in each.
+#'
+#' @section Models that cannot be identified:
+#' No run is long enough for these, so [gibbs_glmm()] refuses them:
+#'
+#' * Effects that mimic a Gaussian, Student or Gamma residual, as `(1 | row)`
+#'   does, or `(visit | id)` with a row for each visit. Your own prior on the
+#'   factor's sds, or on `sigma` or `shape`, lifts the refusal.
+#' * The same effects on a binary or ordinal response; such a response that is
+#'   constant within groups; and two factors that make the same groups. Your own
+#'   prior on the factor's sds lifts these.
+#' * A response that the groups fit exactly, or a Student response with over
+#'   half of its values tied. The posterior is then improper, unless `sigma` has
+#'   a [prior_inv_gamma()], or `shape` a normal, exponential or gamma prior.
+#'
+#' A prior of your own decides what the data cannot, so make it informative.
+#' An effect for each row is accepted with binomial trials, counts, `se`,
+#' related levels, or `weights` that are unequal precisions.
 #'
 #' @references Vehtari, Gelman, Simpson, Carpenter and Buerkner (2021).
 #'   Rank-normalization, folding, and localization: an improved R-hat for

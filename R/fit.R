@@ -6,6 +6,7 @@
 #   init            each chain's starting values
 #   stream          the first chain's first generator, which names the run
 #   chains          where each chain stands; NULL once window() has cut the fit
+#   is_precise      only once it is cut: see needed_precise_step()
 #   effects         see R/effect-storage.R
 
 format_version <- 2L
@@ -52,8 +53,8 @@ from_format_1 <- function(record) {
     chain <- record$chains[[i]]
     chain$early_means <- chain$moments[, c(1, 1), drop = FALSE]
     chain$trace <- numeric()
-    if (identical(record$model[["family"]]$family, "gaussian")) {
-      chain$tuning <- c(chain$tuning, 0) # src/glmm/precise_step.h, not in use
+    if (has_precise_step(record$model)) {
+      chain$tuning <- c(chain$tuning, 0) # not in use
     }
     record$chains[[i]] <- chain
   }
@@ -146,6 +147,7 @@ window.hgibbs_fit <- function(
   if (length(draws) == length(sweeps)) {
     return(x)
   }
+  record$is_precise <- needed_precise_step(record)
   record$chains <- NULL
   record$effects <- window_effects(record$effects, draws)
   columns <- lapply(x, function(chain) unclass(chain)[draws, , drop = FALSE])

@@ -81,6 +81,20 @@ most_lanes <- function() {
 
 needs_stand_in <- function(model) model$family$family != "gaussian"
 
+# See src/glmm/precise_step.h. It is a chain's last step, and its tuning begins
+# with whether it is in use.
+has_precise_step <- function(model) {
+  inherits(model, "hgibbs_glmm_model") && !needs_stand_in(model)
+}
+
+#' Were the usual densities of a fit's model lost in rounding?
+#' @noRd
+needed_precise_step <- function(record) {
+  is_in_use <- function(chain) chain$tuning[[length(chain$tuning)]][1] == 1
+  isTRUE(record$is_precise) ||
+    has_precise_step(record$model) && any(vapply(record$chains, is_in_use, NA))
+}
+
 #' The point about which src/glm/scale_move.h scales the coefficients, or `NULL`
 #' @noRd
 scale_origin <- function(model) {

@@ -47,31 +47,32 @@ exact_fault <- function(model, y, x) {
     model$family$family == "Gamma" &&
       fits_exactly(y, x, matrix(0, length(y), 0), rep(1, length(y)))
   ) {
-    return(c("is constant, or fitted exactly", "Check the formula and the data"))
+    return(c("is constant, or fitted exactly", "Check the formula and data"))
   }
-  for (f in seq_along(model$groups)) {
-    codes <- model$groups[[f]]$codes
-    name <- enumerate(names(model$groups)[f])
-    if (
-      max(codes) < length(codes) &&
-        "(Intercept)" %in% factor_labels(model, f) &&
-        is_constant_within(y, codes)
-    ) {
-      return(c(
-        paste("is constant within each level of", name),
-        "Fit one row for each level, without the term"
-      ))
-    }
-    # A Gaussian fit costs less than this search, and finds the fault itself.
-    if (
-      needs_stand_in(model) &&
-        fits_exactly(y, x, factor_columns(model, f), codes)
-    ) {
-      return(c(
-        paste("is fitted exactly within each level of", name),
-        "Check whether it was computed from the predictors"
-      ))
-    }
+  unlist(lapply(seq_along(model$groups), exact_fault_within, model, y, x))
+}
+
+exact_fault_within <- function(f, model, y, x) {
+  codes <- model$groups[[f]]$codes
+  name <- enumerate(names(model$groups)[f])
+  if (
+    max(codes) < length(codes) &&
+      has_level_means(model, f) &&
+      is_constant_within(y, codes)
+  ) {
+    return(c(
+      paste("is constant within each level of", name),
+      "Fit one row for each level, without the term"
+    ))
+  }
+  # A Gaussian fit costs less than this search, and finds the fault itself.
+  if (
+    needs_stand_in(model) && fits_exactly(y, x, factor_columns(model, f), codes)
+  ) {
+    c(
+      paste("is fitted exactly within each level of", name),
+      "Check whether it was computed from the predictors"
+    )
   }
 }
 
@@ -111,7 +112,8 @@ beyond_levels <- function(values, z, codes) {
     rank <- rank + sum(usable)
   }
   all[, colSums(all^2) <= colSums(rounding)] <- 0
-  list(values = all[, ncol(z) + seq_len(ncol(values)), drop = FALSE], rank = rank)
+  left <- all[, ncol(z) + seq_len(ncol(values)), drop = FALSE]
+  list(values = left, rank = rank)
 }
 
 #' A fault and its remedy, if Student's t can call all but tied rows outliers
@@ -119,8 +121,8 @@ beyond_levels <- function(values, z, codes) {
 #' With `nu` near one, an outlier costs as much as a tied row gains.
 #' @noRd
 tied_fault <- function(model, y, fixed) {
-  has_mean <- function(f) "(Intercept)" %in% factor_labels(model, f)
-  groups <- model$groups[Filter(has_mean, seq_along(model$groups))]
+  factors <- Filter(\(f) has_level_means(model, f), seq_along(model$groups))
+  groups <- model$groups[factors]
   key <- drop(fixed$x %*% sin(seq_len(ncol(fixed$x))))
   cells <- match(key, unique(key))
   partitions <- c(

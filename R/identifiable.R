@@ -29,6 +29,8 @@ has_own_sd_priors <- function(model, f) {
   all(model$priors$given[model$table$class == "sd" & model$table$term %in% own])
 }
 
+has_level_means <- function(model, f) "(Intercept)" %in% factor_labels(model, f)
+
 #' The column that says how far rows lie from their means, if there is one
 #' @noRd
 spread_column <- function(model) {
@@ -68,7 +70,11 @@ refuse_row_level <- function(model, f, spread) {
     if (width == 1) {
       "` has one row per group, so its sd"
     } else {
-      paste0("` has no more rows per group than its ", width, " effects, so their sds")
+      paste(
+        "` has no more rows per group than its",
+        width,
+        "effects, so their sds"
+      )
     },
     " cannot be told apart from ",
     if (length(spread) == 0) {
@@ -128,8 +134,10 @@ check_distinct_groups <- function(model, first, second) {
 #' @param x,codes Vectors of one length; `codes` is whole numbers from one.
 #' @noRd
 is_constant_within <- function(x, codes) {
-  holds <- function(x, codes) all(x == x[match(codes, codes)])
-  few <- seq_len(min(length(x), 500))
+  holds <- function(x, codes) {
+    all(x == replace(numeric(max(codes)), codes, x)[codes])
+  }
+  few <- seq_len(min(length(x), 5000))
   holds(x[few], codes[few]) && holds(x, codes)
 }
 
@@ -137,7 +145,7 @@ is_constant_within <- function(x, codes) {
 check_categories_vary <- function(model, f, y) {
   codes <- model$groups[[f]]$codes
   if (
-    "(Intercept)" %in% factor_labels(model, f) &&
+    has_level_means(model, f) &&
       is_constant_within(y, codes) &&
       sum(table(y[duplicated(codes)]) >= 10) > 1
   ) {
@@ -155,16 +163,11 @@ check_categories_vary <- function(model, f, y) {
 # The other coefficients keep their meaning, so this is only a warning.
 check_apart_from_coefficients <- function(model, f, x) {
   codes <- model$groups[[f]]$codes
-  spans_levels <- function(rows) {
-    arbitrary <- sin(codes[rows]^2)
-    max(abs(stats::.lm.fit(x[rows, , drop = FALSE], arbitrary)$residuals)) < 1e-8
-  }
   if (
     max(codes) <= ncol(x) &&
-      "(Intercept)" %in% factor_labels(model, f) &&
+      has_level_means(model, f) &&
       !any(model$priors$given[model$table$class == "b"]) &&
-      spans_levels(round(seq(1, nrow(x), length.out = ncol(x) + 50))) &&
-      spans_levels(seq_len(nrow(x)))
+      spans_levels(x, codes)
   ) {
     warn(
       "The coefficients already give each level of `",
@@ -173,4 +176,14 @@ check_apart_from_coefficients <- function(model, f, x) {
       "Drop that intercept, or the predictors that are constant within levels."
     )
   }
+}
+
+#' Can the columns `x` give the levels any values? A few rows usually tell.
+#' @noRd
+spans_levels <- function(x, codes) {
+  holds <- function(rows) {
+    fit <- stats::.lm.fit(x[rows, , drop = FALSE], sin(codes[rows]^2))
+    max(abs(fit$residuals)) < 1e-8
+  }
+  holds(round(seq(1, nrow(x), length.out = ncol(x) + 50))) && holds(TRUE)
 }

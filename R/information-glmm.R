@@ -11,6 +11,13 @@
 
 glmm_target <- function(fit, most, effects) {
   model <- glmm_model(fit)
+  if (needed_precise_step(fit_record(fit))) {
+    refuse(
+      "This fit's residual sd, or a row's `se`, is so far below its other sds ",
+      "that its densities are lost in rounding. If an `se` stands for zero, ",
+      "fit again with a larger one."
+    )
+  }
   stored <- regression_draws(fit, most, effects || !is.null(model$pilot))
   pieces <- regression_pieces(model)
   own <- seq_along(model$columns)

@@ -28,7 +28,8 @@ tree_precision <- function(tree, what) {
   height <- max(node_depths(parents, lengths, what)[tips])
   lengths <- lengths / height
   kept <- lengths > least_variance | seq_along(lengths) %in% tips
-  inherited_precision(labels, cbind(kept_parents(parents, kept)), 1, lengths[kept])
+  parents <- kept_parents(parents, kept)
+  inherited_precision(labels, cbind(parents), 1, lengths[kept])
 }
 
 #' Each kept node's nearest kept ancestor, numbered among those kept

@@ -46,6 +46,33 @@ well.
 }
 }
 
+\section{Starts}{
+
+Chains start apart. A group term whose predictor is far from zero, such as a
+date, can have one mode in which the slopes vary and one in which they do
+not, so half of the chains start in each.
+}
+
+\section{Models that cannot be identified}{
+
+No run is long enough for these, so \code{\link[=gibbs_glmm]{gibbs_glmm()}} refuses them:
+\itemize{
+\item Effects that mimic a Gaussian, Student or Gamma residual, as \code{(1 | row)}
+does, or \code{(visit | id)} with a row for each visit. Your own prior on the
+factor's sds, or on \code{sigma} or \code{shape}, lifts the refusal.
+\item The same effects on a binary or ordinal response; such a response that is
+constant within groups; and two factors that make the same groups. Your own
+prior on the factor's sds lifts these.
+\item A response that the groups fit exactly, or a Student response with over
+half of its values tied. The posterior is then improper, unless \code{sigma} has
+a \code{\link[=prior_inv_gamma]{prior_inv_gamma()}}, or \code{shape} a normal, exponential or gamma prior.
+}
+
+A prior of your own decides what the data cannot, so make it informative.
+An effect for each row is accepted with binomial trials, counts, \code{se},
+related levels, or \code{weights} that are unequal precisions.
+}
+
 \examples{
 tryCatch(
   gibbs_glmm(weight ~ Time + (1 | Chick), ChickWeight, draws = 20),

@@ -27,7 +27,8 @@ void require_density(double log_density) {
   if (log_density == kLogZero) {
     throw Refusal(
         "The posterior density cannot be computed where a chain stands. Look "
-        "for starting values or priors far from the scale of the data.");
+        "for a response that the model fits exactly, or for starting values or "
+        "priors far from the scale of the data.");
   }
 }
 

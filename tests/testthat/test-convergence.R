@@ -57,7 +57,7 @@ test_that("the summaries of effects do not depend on how a run was made", {
   chick_fit(draws = 300, checkpoint = path)
   expect_message(resumed <- chick_fit(draws = 600, checkpoint = path), "Resum")
   expect_identical(chains(resumed), whole)
-  skip_if_not_installed("future")
+  skip_if_not_installed("future", "1.49.0")
   expect_identical(chains(chick_fit(draws = 600, backend = "future")), whole)
 })
 
@@ -88,4 +88,26 @@ test_that("many effects that mix well raise no alarm", {
   fit <- short_fit(y ~ (1 | g), data, draws = 200, keep_effects = FALSE)
   expect_gt(max(effect_rhats(fit_record(fit)$chains, 200)), 1.02)
   expect_null(effect_problems(diagnose_effects(fit)))
+})
+
+test_that("a residual that vanishes is not told to run longer", {
+  withr::local_seed(1)
+  data <- expand.grid(g = 1:20, i = 1:6)
+  data$y <- rnorm(20)[data$g] + rnorm(6)[data$i]
+  said <- function(formula, family) {
+    tryCatch(
+      gibbs_glmm(formula, data, family, draws = 200, seed = 1),
+      hgibbs_error = conditionMessage,
+      hgibbs_convergence = conditionMessage
+    )
+  }
+  expect_match(said(y ~ (1 | g) + (1 | i), "gaussian"), "exactly")
+  expect_match(said(y ~ (1 | g) + (1 | i), "student"), "exactly")
+  expect_match(said(exp(y) ~ (1 | g) + (1 | i), Gamma("log")), "exactly")
+})
+
+test_that("chains in separate modes are not told to run longer", {
+  fit <- chick_fit(draws = 500)
+  fit[[2]][, "sigma"] <- fit[[2]][, "sigma"] + 5
+  expect_warning(warn_unless_converged(fit, 1), "different modes")
 })

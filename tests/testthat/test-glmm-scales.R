@@ -32,6 +32,8 @@ test_that("one tiny standard error gives the exact posterior", {
     own <- all[, "b_Intercept"] + all[, "r_study[6,Intercept]"]
     expect_within_error(z_score(((own - 0.3) / tiny)^2, 1))
   }
+  expect_refusal(marginal_likelihood(fit), "lost in rounding")
+  expect_refusal(marginal_likelihood(window(fit, thin = 2)), "lost in rounding")
 })
 
 test_that("a tiny standard error pins a common-effect line to its study", {

@@ -208,3 +208,19 @@ test_that("the Poisson sweep is exact for a tree, and for a rotated matrix", {
   expect_poisson(random_tree(15), design)
   expect_poisson(dense_covariance(32), many_levels(32))
 })
+
+test_that("a tree's branches of no length add no levels", {
+  skip_if_not_installed("ape")
+  withr::local_seed(1)
+  bushy <- ape::di2multi(random_tree(40), 0.4)
+  binary <- ape::multi2di(bushy)
+  expect_gt(binary$Nnode, bushy$Nnode + 3)
+  precision <- tree_precision(binary, "The tree")
+  expect_equal(precision$size, 40 + bushy$Nnode - 1)
+  precision$labels <- seq_len(precision$size)
+  expect_equal(
+    solve(as.matrix(precision))[1:40, 1:40],
+    tree_covariance(binary),
+    ignore_attr = TRUE
+  )
+})
