@@ -89,13 +89,6 @@ warn_unless_converged <- function(fit, cores) {
 #' @inheritParams convergence_problem
 #' @noRd
 convergence_advice <- function(found, fit, effects) {
-  if (has_no_residual(fit)) {
-    return(paste(
-      "The residual is shrinking to nothing, so the model fits the response",
-      "exactly and a longer run will not help. Check whether the response was",
-      "computed from the predictors and groups"
-    ))
-  }
   if (has_separate_modes(found, fit)) {
     return(paste(
       "The chains have settled in different modes, which a longer run is",
@@ -107,22 +100,6 @@ convergence_advice <- function(found, fit, effects) {
     return(slow_effects_advice(effects, fit))
   }
   "Run longer, with more `draws` or `extend_chains()`"
-}
-
-#' Has a chain's residual vanished, in a way that was not foreseen?
-#' @noRd
-has_no_residual <- function(fit) {
-  model <- fit_record(fit)$model
-  column <- if (inherits(fit, "hgibbs_glmm")) spread_column(model)
-  if (length(column) == 0 || model$prior_only) {
-    return(FALSE)
-  }
-  draws <- unlist(lapply(fit, .subset, TRUE, column))
-  if (model$family$family == "Gamma") {
-    max(draws) > 1e13
-  } else {
-    min(draws) < 1e-10 * model$family_parameters[[1]]$unit
-  }
 }
 
 #' Do the chains disagree about a column in which each alone mixes well?

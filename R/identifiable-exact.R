@@ -22,6 +22,7 @@ check_inexact <- function(model, response, fixed) {
   y <- if (name == "shape") log(response$y) else response$y
   y <- y - frame_offset(model$frame)
   fault <- exact_fault(model, y, fixed$x) %||%
+    crossed_fault(model, y, fixed) %||%
     if (model$family$family == "student") tied_fault(model, y, fixed)
   if (!is.null(fault)) {
     refuse(
@@ -73,6 +74,37 @@ exact_fault_within <- function(f, model, y, x) {
       paste("is fitted exactly within each level of", name),
       "Check whether it was computed from the predictors"
     )
+  }
+}
+
+#' A fault and its remedy, if several factors together fit every row exactly
+#'
+#' Backfitting stops as soon as it gains little, which is at once for most data.
+#' @noRd
+crossed_fault <- function(model, y, fixed) {
+  effects <- sum(effect_counts(model)) + ncol(fixed$x)
+  is_open <- needs_stand_in(model) && length(model$groups) > 1
+  if (!is_open || effects >= length(y)) {
+    return(NULL)
+  }
+  columns <- lapply(seq_along(model$groups), factor_columns, model = model)
+  left <- cbind(y)
+  repeat {
+    before <- rms(left)
+    whitened <- crossprod(fixed$basis, crossprod(fixed$x, left)) / length(y)
+    left <- left - fixed$x %*% (fixed$basis %*% whitened)
+    for (f in seq_along(columns)) {
+      left <- beyond_levels(left, columns[[f]], model$groups[[f]]$codes)$values
+    }
+    if (rms(left) <= 1e-12 * rms(y)) {
+      return(c(
+        paste("is fitted exactly by", enumerate(names(model$groups))),
+        "Check whether it was computed from them"
+      ))
+    }
+    if (rms(left) > 0.9 * before) {
+      return(NULL)
+    }
   }
 }
 

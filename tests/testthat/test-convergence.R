@@ -90,22 +90,6 @@ test_that("many effects that mix well raise no alarm", {
   expect_null(effect_problems(diagnose_effects(fit)))
 })
 
-test_that("a residual that vanishes is not told to run longer", {
-  withr::local_seed(1)
-  data <- expand.grid(g = 1:20, i = 1:6)
-  data$y <- rnorm(20)[data$g] + rnorm(6)[data$i]
-  said <- function(formula, family) {
-    tryCatch(
-      gibbs_glmm(formula, data, family, draws = 200, seed = 1),
-      hgibbs_error = conditionMessage,
-      hgibbs_convergence = conditionMessage
-    )
-  }
-  expect_match(said(y ~ (1 | g) + (1 | i), "gaussian"), "exactly")
-  expect_match(said(y ~ (1 | g) + (1 | i), "student"), "exactly")
-  expect_match(said(exp(y) ~ (1 | g) + (1 | i), Gamma("log")), "exactly")
-})
-
 test_that("chains in separate modes are not told to run longer", {
   fit <- chick_fit(draws = 500)
   fit[[2]][, "sigma"] <- fit[[2]][, "sigma"] + 5

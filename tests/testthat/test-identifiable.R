@@ -84,6 +84,18 @@ test_that("a response that leaves no residual is refused", {
   )
 })
 
+test_that("a response that crossed factors fit exactly is refused", {
+  formula <- I(level + time^2 + x + 10) ~ x + (1 | id) + (1 | visit)
+  data <- visits[-c(2, 7, 30), ]
+  expect_refusal(gibbs_glmm(formula, data, seed = 1), "exactly")
+  expect_refusal(fit_visits(formula, "student", data = data), "exactly by")
+  expect_refusal(
+    fit_visits(update(formula, exp(.) ~ .), Gamma("log"), data = data),
+    "exactly by `id`, `visit`"
+  )
+  expect_fit(fit_visits(y ~ x + (1 | id) + (1 | visit), "student"))
+})
+
 test_that("Student's t is refused when most responses are tied", {
   tied <- function(rows, value) {
     transform(visits, y = ifelse(row <= rows, value, y))
