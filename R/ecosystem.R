@@ -11,10 +11,9 @@
 #' | loo | `loo()`, `waic()`, `loo_compare()`, `loo_model_weights()` |
 #' | bridgesampling | `bridge_sampler()`, `bayes_factor()`, `post_prob()` |
 #' | bayesplot | `pp_check()`, and the `mcmc_*()` plots |
-#' | emmeans | `emmeans()`, `emtrends()`, `ref_grid()` |
-#' | marginaleffects | `predictions()`, `comparisons()`, `slopes()` |
 #' | tidybayes | `spread_draws()`, `add_epred_draws()` and their kin |
-#' | generics, broom | `tidy()`, `glance()`, `augment()` |
+#' | emmeans, marginaleffects | see [hgibbs_emmeans] |
+#' | broom, performance, parameters, bayestestR | see [hgibbs_tables] |
 #'
 #' @section Draws for each row:
 #' `posterior_predict()`, `posterior_epred()` and `posterior_linpred()` give the
@@ -88,24 +87,6 @@
 #' The `mcmc_*()` plots see a fit's columns. To plot group effects, give them
 #' `posterior::as_draws(fit)`.
 #'
-#' @section Marginal means:
-#' emmeans works on the linear predictor, with group effects at zero. For an
-#' ordinal model that is the latent scale, less the mean threshold. Its `type =
-#' "response"` only inverts the link. To include zero inflation use `mode =
-#' "response"`, and for an ordinal model `mode = "prob"` or `"mean.class"`.
-#' These modes read an offset's variables from the grid: set them with `at`, not
-#' with emmeans's `offset`.
-#'
-#' @section Tables:
-#' * `tidy(fit, effects, conf.int, conf.level, exponentiate)` has broom.mixed's
-#'   columns. `effects` is any of `"fixed"`, `"ran_pars"` and `"ran_vals"`; the
-#'   default is the first two. `exponentiate` acts on the coefficients' draws.
-#' * `glance(fit)` gives the size of the data and the chains, and the worst
-#'   diagnostics.
-#' * `augment(fit, newdata)` adds `.fitted`, `.se.fit`, `.lower` and `.upper` to
-#'   the data, and `.resid` for the rows that were fitted. Other arguments go to
-#'   `predict()`.
-#'
 #' @examples
 #' fit <- gibbs_glmm(weight ~ Time + Diet + (1 | Chick), ChickWeight, seed = 1)
 #' new <- data.frame(Time = c(10, 20), Diet = "1", Chick = "1", weight = 150)
@@ -127,21 +108,9 @@
 #' \donttest{
 #' bayesplot::pp_check(fit, ndraws = 10)
 #' }
-#' @examplesIf requireNamespace("emmeans", quietly = TRUE)
-#' emmeans::emmeans(fit, "Diet")
-#' @examplesIf requireNamespace("generics", quietly = TRUE)
-#' generics::tidy(fit)
-#' generics::glance(fit)
-#' generics::augment(fit, new)
 #' @examplesIf requireNamespace("tidybayes", quietly = TRUE)
 #' \donttest{
 #' tidybayes::add_epred_draws(new, fit, ndraws = 3)
-#' }
-#' @examplesIf requireNamespace("marginaleffects", quietly = TRUE)
-#' \donttest{
-#' if (getRversion() >= "4.4" && requireNamespace("collapse", quietly = TRUE)) {
-#'   marginaleffects::predictions(fit, new)
-#' }
 #' }
 #' @name hgibbs_ecosystem
 NULL

@@ -1,12 +1,10 @@
-# Methods for marginaleffects, and for insight, through which it reads a model;
-# see ?hgibbs_ecosystem.
+# Methods for marginaleffects; see ?hgibbs_emmeans.
 
 #' @rawNamespace
 #' S3method(marginaleffects::get_predict, hgibbs_glmm, marginal_predictions)
 #' S3method(marginaleffects::get_coef, hgibbs_glmm, marginal_coefficients)
-#' S3method(marginaleffects::get_vcov, hgibbs_glmm, no_delta_method)
-#' S3method(insight::get_data, hgibbs_glmm, insight_data)
-#' S3method(insight::find_formula, hgibbs_glmm, insight_formula)
+#' S3method(marginaleffects::get_vcov, hgibbs_glmm, marginal_covariance)
+#' S3method(marginaleffects::set_coef, hgibbs_glmm, shift_coefficients)
 NULL
 
 # marginaleffects refuses a class that this option does not list.
@@ -19,8 +17,7 @@ NULL
 # group the same effects in both.
 marginal_predictions <- function(model, newdata, type = "response", ...) {
   type <- check_choice(type, "type", c("response", "link", "prediction"))
-  options <- list(...)
-  options <- options[names(options) %in% names(formals(prediction_request))]
+  options <- prediction_arguments(list(...), theirs = "transform")
   options$seed <- options$seed %||% if (type != "prediction") 1
   draws <- do.call(function(...) row_draws(model, type, newdata, ...), options)
   rows <- data.frame(rowid = newdata[["rowid"]] %||% seq_len(nrow(newdata)))
@@ -32,22 +29,22 @@ marginal_predictions <- function(model, newdata, type = "response", ...) {
   structure(rows, posterior_draws = t(matrix(draws, nrow(draws))))
 }
 
-marginal_coefficients <- function(model, ...) fixef(model)
+marginal_coefficients <- function(model, ...) {
+  attr(model, "shifted_coefficients") %||% fixef(model)
+}
 
-no_delta_method <- function(model, ...) NULL
-
-insight_data <- function(x, ...) fitted_data(glmm_model(x))
-
-insight_formula <- function(x, ...) {
-  conditional <- formula(x)
-  parts <- extract_bars(conditional[[3]])
-  conditional[[3]] <- parts$fixed %||% 1
-  random <- lapply(parts$bars, function(bar) {
-    stats::as.formula(call("~", bar), environment(conditional))
-  })
-  found <- list(conditional = conditional)
-  if (length(random) > 0) {
-    found$random <- if (length(random) == 1) random[[1]] else random
+# hypotheses() differentiates by shifting the coefficients.
+shift_coefficients <- function(model, coefs, ...) {
+  if (length(running_calls("marginaleffects", "hypotheses")) == 0) {
+    refuse("A fit's coefficients cannot be set: intervals come from its draws.")
   }
-  structure(found, class = c("insight_formula", "list"))
+  structure(model, shifted_coefficients = coefs)
+}
+
+# Only a prediction has a `type`, and its draws need no delta method.
+marginal_covariance <- function(model, vcov = NULL, type = NULL, ...) {
+  if (!is.null(vcov) && !is.logical(vcov)) {
+    refuse("`vcov` is not supported: intervals come from the draws.")
+  }
+  if (is.null(type) && !isFALSE(vcov)) stats::vcov(model)
 }

@@ -16,10 +16,9 @@ such as \code{dpar}, is an error if it asks for anything.
    loo \tab \code{loo()}, \code{waic()}, \code{loo_compare()}, \code{loo_model_weights()} \cr
    bridgesampling \tab \code{bridge_sampler()}, \code{bayes_factor()}, \code{post_prob()} \cr
    bayesplot \tab \code{pp_check()}, and the \verb{mcmc_*()} plots \cr
-   emmeans \tab \code{emmeans()}, \code{emtrends()}, \code{ref_grid()} \cr
-   marginaleffects \tab \code{predictions()}, \code{comparisons()}, \code{slopes()} \cr
    tidybayes \tab \code{spread_draws()}, \code{add_epred_draws()} and their kin \cr
-   generics, broom \tab \code{tidy()}, \code{glance()}, \code{augment()} \cr
+   emmeans, marginaleffects \tab see \link{hgibbs_emmeans} \cr
+   broom, performance, parameters, bayestestR \tab see \link{hgibbs_tables} \cr
 }
 }
 \section{Draws for each row}{
@@ -103,28 +102,6 @@ The \verb{mcmc_*()} plots see a fit's columns. To plot group effects, give them
 \code{posterior::as_draws(fit)}.
 }
 
-\section{Marginal means}{
-
-emmeans works on the linear predictor, with group effects at zero. For an
-ordinal model that is the latent scale, less the mean threshold. Its \code{type = "response"} only inverts the link. To include zero inflation use \code{mode = "response"}, and for an ordinal model \code{mode = "prob"} or \code{"mean.class"}.
-These modes read an offset's variables from the grid: set them with \code{at}, not
-with emmeans's \code{offset}.
-}
-
-\section{Tables}{
-
-\itemize{
-\item \code{tidy(fit, effects, conf.int, conf.level, exponentiate)} has broom.mixed's
-columns. \code{effects} is any of \code{"fixed"}, \code{"ran_pars"} and \code{"ran_vals"}; the
-default is the first two. \code{exponentiate} acts on the coefficients' draws.
-\item \code{glance(fit)} gives the size of the data and the chains, and the worst
-diagnostics.
-\item \code{augment(fit, newdata)} adds \code{.fitted}, \code{.se.fit}, \code{.lower} and \code{.upper} to
-the data, and \code{.resid} for the rows that were fitted. Other arguments go to
-\code{predict()}.
-}
-}
-
 \examples{
 fit <- gibbs_glmm(weight ~ Time + Diet + (1 | Chick), ChickWeight, seed = 1)
 new <- data.frame(Time = c(10, 20), Diet = "1", Chick = "1", weight = 150)
@@ -149,24 +126,9 @@ loo::waic(pooled)
 bayesplot::pp_check(fit, ndraws = 10)
 }
 \dontshow{\}) # examplesIf}
-\dontshow{if (requireNamespace("emmeans", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
-emmeans::emmeans(fit, "Diet")
-\dontshow{\}) # examplesIf}
-\dontshow{if (requireNamespace("generics", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
-generics::tidy(fit)
-generics::glance(fit)
-generics::augment(fit, new)
-\dontshow{\}) # examplesIf}
 \dontshow{if (requireNamespace("tidybayes", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 \donttest{
 tidybayes::add_epred_draws(new, fit, ndraws = 3)
-}
-\dontshow{\}) # examplesIf}
-\dontshow{if (requireNamespace("marginaleffects", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
-\donttest{
-if (getRversion() >= "4.4" && requireNamespace("collapse", quietly = TRUE)) {
-  marginaleffects::predictions(fit, new)
-}
 }
 \dontshow{\}) # examplesIf}
 }

@@ -39,8 +39,6 @@ expect_standard <- function(z) {
 skip_without_marginaleffects <- function() {
   testthat::skip_if_not_installed("marginaleffects")
   testthat::skip_if_not_installed("collapse")
-  testthat::skip_if_not(
-    exists("%||%", globalenv()),
-    "marginaleffects needs R 4.4"
-  )
+  # It calls the `%||%` that base R has from version 4.4.
+  withr::local_environment(list(`%||%` = `%||%`), .local_envir = parent.frame())
 }
