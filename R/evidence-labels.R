@@ -62,7 +62,8 @@ labels_stick <- function(orders) {
 #' A function of some points and an order, which renumbers their components
 #'
 #' Whole numbers up to `count` are taken for labels, and any dimension of that
-#' length for the components.
+#' length for the components. Without a simplex, one `beta()` element is taken
+#' for the weight of the first of two.
 #' @noRd
 relabeller <- function(densities, points, count) {
   blocks <- densities$model$blocks
@@ -73,6 +74,7 @@ relabeller <- function(densities, points, count) {
     Find(function(first) all(x %in% (first + seq_len(count) - 1)), c(1, 0))
   }
   firsts <- lapply(places, first_label)
+  weights <- unlist(places[lone_weights(blocks, count)])
   function(x, order) {
     for (b in seq_along(blocks)) {
       own <- places[[b]]
@@ -85,8 +87,17 @@ relabeller <- function(densities, points, count) {
         x[own, ] <- match(x[own, ] + shift, order) - shift
       }
     }
+    if (order[1] == 2) {
+      x[weights, ] <- 1 - x[weights, ]
+    }
     x
   }
+}
+
+lone_weights <- function(blocks, count) {
+  is_lone <- function(block) block$kind == "beta" && length(block$shape) == 1
+  simplexes <- vapply(blocks, function(block) block$support == "simplex", NA)
+  which(vapply(blocks, is_lone, NA) & count == 2 & !any(simplexes))
 }
 
 # A swap and a rotation generate every order.

@@ -63,7 +63,9 @@ category_weights <- function(pilot, b, state) {
 # range to the conditional, as a uniform prior often does.
 states_range <- function(value, count, joint_with) {
   if (value == 0) {
-    return(identical(joint_with(-1), -Inf))
+    # An index of zero, like one of a half, drops its term.
+    is_index <- identical(joint_with(0.5), joint_with(0))
+    return(!is_index && identical(joint_with(-1), -Inf))
   }
   value <= count || !is.finite(joint_with(10 * count + 100))
 }

@@ -31,14 +31,16 @@ test_that("indicators whose probabilities round to one are summed over", {
   expect_lt(found$mi_se, 0.02)
 })
 
+# One component's log evidence, with its share of a flat Dirichlet integral.
+component <- function(x) {
+  precision <- length(x) + 1 / 64
+  lfactorial(length(x)) +
+    sum(dnorm(x, log = TRUE)) +
+    (sum(x)^2 / precision - log(64 * precision)) / 2
+}
+
 test_that("a mixture's evidence covers every order of its components", {
   y <- c(-9.3, -8.8, -9.9, 0.4, -0.3, 8.6, 9.5)
-  component <- function(x) {
-    precision <- length(x) + 1 / 64
-    lfactorial(length(x)) +
-      sum(dnorm(x, log = TRUE)) +
-      (sum(x)^2 / precision - log(64 * precision)) / 2
-  }
   each <- apply(expand.grid(rep(list(1:3), 7)), 1, function(z) {
     log(2 / factorial(9)) + sum(sapply(1:3, function(k) component(y[z == k])))
   })
@@ -61,6 +63,29 @@ test_that("a mixture's evidence covers every order of its components", {
     expect_evidence(marginal_likelihood(fit), log(sum(exp(each))))
   }
   expect_refusal(posterior_density(fit, 0, "mu[1]"), "chains disagree")
+})
+
+test_that("two components may have one weight, and labels of 0 and 1", {
+  y <- c(-9.3, -8.8, -9.9, 8.6, 9.5)
+  counts <- function(z) c(sum(1 - z), sum(z))
+  precisions <- function(z) counts(z) + 1 / 64
+  fit <- quiet_gibbs(
+    list(
+      z ~ bernoulli(plogis(log(p / (1 - p)) + y * diff(mu) - diff(mu^2) / 2)),
+      p ~ beta(1 + sum(z), 1 + sum(1 - z)),
+      mu ~ normal(
+        c(sum(y * (1 - z)), sum(y * z)) / precisions(z),
+        1 / sqrt(precisions(z))
+      )
+    ),
+    list(z = y > 0, p = 0.5, mu = c(-9, 9)),
+    log_joint = ~ sum(dbinom(z, 1, p, TRUE), dnorm(y, mu[z + 1], log = TRUE)) +
+      sum(dnorm(mu, 0, 8, log = TRUE))
+  )
+  each <- apply(expand.grid(rep(list(0:1), 5)), 1, function(z) {
+    component(y[z == 0]) + component(y[z == 1]) - lfactorial(6)
+  })
+  expect_evidence(marginal_likelihood(fit), log(sum(exp(each))))
 })
 
 test_that("an order that a conditional imposes is not counted again", {

@@ -99,5 +99,5 @@ test_that("a category that log_joint supports must be drawn", {
   # A uniform prior may leave its range to the conditional.
   expect_s3_class(run(k ~ categorical(exp(-(1:3))), ~ -k), "hgibbs_gibbs")
   w[2] <- 0
-  expect_s3_class(run(k ~ categorical(w), ~ log(w[k])), "hgibbs_gibbs")
+  expect_s3_class(run(k ~ categorical(w), ~ sum(log(w[k]))), "hgibbs_gibbs")
 })
