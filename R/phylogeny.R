@@ -25,11 +25,29 @@ tree_precision <- function(tree, what) {
   by_node <- order(child)
   parents <- match(tree$edge[by_node, 1], child[by_node], 0L)
   lengths <- lengths[by_node]
-  height <- max(node_depths(parents, lengths, what)[tips])
-  lengths <- lengths / height
+  depths <- node_depths(parents, lengths, what)
+  lengths <- lengths / max(depths[tips])
   kept <- lengths > least_variance | seq_along(lengths) %in% tips
   parents <- kept_parents(parents, kept)
-  inherited_precision(labels, cbind(parents), 1, lengths[kept])
+  nodes <- node_order(parents, depths[kept], length(tips))
+  parents <- match(parents[nodes], nodes, 0L)
+  inherited_precision(labels, cbind(parents), 1, lengths[kept][nodes])
+}
+
+#' The tips, and then the inner nodes by their first tip and their depth
+#'
+#' The draws then do not depend on how a tree numbers its inner nodes.
+#' @param parents,depths Vectors, with an element for each node.
+#' @param tips A whole number.
+#' @noRd
+node_order <- function(parents, depths, tips) {
+  nodes <- seq_along(parents)
+  is_inner <- nodes > tips
+  first <- nodes
+  for (node in order(is_inner, -depths)) {
+    first[parents[node]] <- min(first[parents[node]], first[node])
+  }
+  order(is_inner, first, depths)
 }
 
 #' Each kept node's nearest kept ancestor, numbered among those kept

@@ -217,6 +217,7 @@ test_that("a tree's branches of no length add no levels", {
   expect_gt(binary$Nnode, bushy$Nnode + 3)
   precision <- tree_precision(binary, "The tree")
   expect_equal(precision$size, 40 + bushy$Nnode - 1)
+  expect_equal(precision, tree_precision(bushy, "The tree"))
   precision$labels <- seq_len(precision$size)
   expect_equal(
     solve(as.matrix(precision))[1:40, 1:40],
