@@ -26,6 +26,12 @@ fits <- list(
     data,
     prior = list(b = prior_cauchy(0, 5))
   ),
+  far_origin = small(
+    gibbs_glmm,
+    y ~ x + (I(x + 100) | g),
+    data,
+    prior = list(sd = prior_exponential(1))
+  ),
   binomial = small(
     gibbs_glmm,
     cbind(y, 3 - y) ~ x + (1 | g) + (1 | h),
