@@ -53,7 +53,7 @@
 #' that names its chains, so give a long run a `checkpoint` too; only the main
 #' process writes to it. In both cases the other workers are cancelled. Those of
 #' a `cluster` plan first finish their segment, unless the plan has
-#' `interrupts = TRUE`.
+#' `interrupts = TRUE`. So do all workers before version 1.49.0 of future.
 #'
 #' @section Memory:
 #' A regression needs memory in proportion to its rows and its levels, and 8
@@ -72,7 +72,7 @@
 #' longer <- fit_chicks(checkpoint = file, draws = 2000)
 #' unlink(paste0(file, c("", ".lock")))
 #'
-#' @examplesIf hgibbs:::has_future()
+#' @examplesIf requireNamespace("future", quietly = TRUE)
 #' \donttest{
 #' future::plan(future::multisession, workers = 2)
 #' identical(as.matrix(fit_chicks(backend = "future")), as.matrix(fit))

@@ -2,19 +2,13 @@
 
 check_backend <- function(backend) {
   check_choice(backend, "backend", c("threads", "future"))
-  if (backend == "future" && !has_future()) {
+  if (backend == "future" && !requireNamespace("future", quietly = TRUE)) {
     refuse(
-      "`backend = \"future\"` needs version 1.49.0 or later of the future ",
-      "package; run install.packages(\"future\")."
+      "`backend = \"future\"` needs the future package; run ",
+      "install.packages(\"future\")."
     )
   }
   backend
-}
-
-# Earlier versions cannot cancel a future.
-has_future <- function() {
-  requireNamespace("future", quietly = TRUE) &&
-    utils::packageVersion("future") >= "1.49.0"
 }
 
 #' As `advance_here()`, but nothing is kept of an unfinished segment
@@ -30,7 +24,9 @@ advance_on_workers <- function(model, chains, run, watch, keep) {
   on.exit(options(saved))
   futures <- list()
   # After an interrupt or a failure, nobody waits for the other workers.
-  on.exit(future::cancel(futures), add = TRUE)
+  if (utils::packageVersion("future") >= "1.49.0") {
+    on.exit(future::cancel(futures), add = TRUE)
+  }
   for (batch in batches) {
     run$chains_before <- batch[1] - 1
     sent <- within_batch(batch, send_batch(lighten(model), chains[batch], run))

@@ -62,7 +62,7 @@ keeps the draws of those that have finished. A worker that dies is an error
 that names its chains, so give a long run a \code{checkpoint} too; only the main
 process writes to it. In both cases the other workers are cancelled. Those of
 a \code{cluster} plan first finish their segment, unless the plan has
-\code{interrupts = TRUE}.
+\code{interrupts = TRUE}. So do all workers before version 1.49.0 of future.
 }
 
 \section{Memory}{
@@ -84,7 +84,7 @@ fit <- fit_chicks(checkpoint = file)
 longer <- fit_chicks(checkpoint = file, draws = 2000)
 unlink(paste0(file, c("", ".lock")))
 
-\dontshow{if (hgibbs:::has_future()) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
+\dontshow{if (requireNamespace("future", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 \donttest{
 future::plan(future::multisession, workers = 2)
 identical(as.matrix(fit_chicks(backend = "future")), as.matrix(fit))

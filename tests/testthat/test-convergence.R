@@ -57,7 +57,7 @@ test_that("the summaries of effects do not depend on how a run was made", {
   chick_fit(draws = 300, checkpoint = path)
   expect_message(resumed <- chick_fit(draws = 600, checkpoint = path), "Resum")
   expect_identical(chains(resumed), whole)
-  skip_if_not_installed("future", "1.49.0")
+  skip_if_not_installed("future")
   expect_identical(chains(chick_fit(draws = 600, backend = "future")), whole)
 })
 

@@ -1,4 +1,4 @@
-skip_if_not_installed("future", "1.49.0")
+skip_if_not_installed("future")
 skip_on_os("windows")
 
 workers <- parallel::makeCluster(2)
@@ -72,6 +72,7 @@ for (i in 1:2) {
 }
 
 test_that("an interrupt or a dead worker cancels the other workers", {
+  skip_if_not_installed("future", "1.49.0")
   # The first chain signals, once the second has shown that it is stuck.
   stuck_run <- function(signal, beat) {
     main <- Sys.getpid()
