@@ -1,6 +1,7 @@
 // Convergence diagnostics as R calls them.
 #include <Rcpp/Lightest>
 
+#include "chain/interrupt.h"
 #include "chain/threads.h"
 #include "diagnostics/convergence.h"
 #include "diagnostics/effects.h"
@@ -68,7 +69,7 @@ Rcpp::NumericMatrix diagnose_columns(const Rcpp::List& chains, int cores) {
       out[j + columns] = found.ess_bulk;
       out[j + 2 * columns] = found.ess_tail;
     });
-    Rcpp::checkUserInterrupt();
+    hgibbs::allow_interrupt();
   }
   return result;
 }
@@ -112,7 +113,7 @@ std::vector<double> slowest_effective_sizes(const Rcpp::List& chains,
     found.push_back(
         hgibbs::slowest_effective_size(std::move(draws), chains.size()));
     first += size;
-    Rcpp::checkUserInterrupt();
+    hgibbs::allow_interrupt();
   }
   return found;
 }

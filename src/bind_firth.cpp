@@ -1,4 +1,5 @@
 #include "bind_family.h"
+#include "chain/interrupt.h"
 #include "glmm/firth.h"
 
 namespace {
@@ -23,7 +24,7 @@ Rcpp::List firth_fit(const Rcpp::NumericMatrix& x, const Rcpp::List& response,
                          offset.begin(),
                          logistic},
                         leverage.begin(), variance.begin(), [&] {
-                          if (++slices % 8 == 0) Rcpp::checkUserInterrupt();
+                          if (++slices % 8 == 0) hgibbs::allow_interrupt();
                         });
   return Rcpp::List::create(
       Rcpp::Named("coefficients") = write_matrix(found.coefficients),

@@ -1,6 +1,7 @@
 // Predictions and summaries as R calls them. A `spec` is the value of
 // prediction_spec(), in R/predict-engine.R.
 #include "bind_family.h"
+#include "chain/interrupt.h"
 #include "chain/memory.h"
 #include "chain/threads.h"
 #include "predict/leave_out.h"
@@ -99,7 +100,7 @@ void in_rounds(const predict::Quantity& quantity, Index cores,
   const hgibbs::Crew crew(cores);
   for (Index first = 0; first < quantity.rows; first += round) {
     pass({first, std::min(first + round, quantity.rows)});
-    Rcpp::checkUserInterrupt();
+    hgibbs::allow_interrupt();
   }
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <memory>
 
+#include "chain/interrupt.h"
+
 #ifdef _WIN32
 #include <windows.h>
 #else
@@ -36,6 +38,18 @@ double process_limit_bytes() {
   }
 #endif
   return least;
+}
+
+Values large_zeros(Index count) {
+  constexpr Index kPiece = Index{1} << 22;
+  Values zeros;
+  zeros.reserve(count);
+  while (length(zeros) + kPiece < count) {
+    zeros.resize(length(zeros) + kPiece);
+    allow_interrupt();
+  }
+  zeros.resize(count);
+  return zeros;
 }
 
 void prefer_large_pages([[maybe_unused]] double* values,

@@ -11,6 +11,10 @@ double physical_bytes();
 // What `ulimit -v` and `ulimit -d` allow this process; infinite if unlimited.
 double process_limit_bytes();
 
+// Filled a piece at a time, since taking a gigabyte from the system can keep an
+// interrupt waiting for seconds.
+Values large_zeros(Index count);
+
 // A hint for a large array that is about to be filled: taking it a small page
 // at a time can cost as much as sampling.
 void prefer_large_pages(double* values, Index count);

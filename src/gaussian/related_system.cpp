@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "chain/memory.h"
 #include "linalg/symmetric.h"
 #include "linalg/tall.h"
 
@@ -123,7 +124,7 @@ RelatedSystem::RelatedSystem(const Design& design,
 }
 
 void RelatedSystem::fill_prior(const Design& design) {
-  prior.resize(pattern->entries());
+  prior = large_zeros(pattern->entries());
   for (Index t = 0; t < length(tiers); ++t) {
     const Factor& factor = design.factors[tiers[t]];
     for_each_prior_entry(factor, first[t], [&](Index i, Index j, double value) {
@@ -164,7 +165,7 @@ void RelatedSystem::rotate(const Factor& factor, const CrossProduct& product) {
 
   const SymmetricShape shape{n, {}, {}};
   pattern.emplace(shape, SparseOrder(shape));
-  prior.resize(pattern->entries());
+  prior = large_zeros(pattern->entries());
   Coupling coupling{tiers[0], tiers[0], {}, {}};
   for (Index i = 0; i < n; ++i) {
     coupling.values.push_back(std::max(diagonal[i], 0.0));

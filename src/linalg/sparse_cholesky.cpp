@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "chain/interrupt.h"
+#include "chain/memory.h"
 #include "linalg/dense.h"
 
 namespace hgibbs {
@@ -45,7 +46,7 @@ SparseCholesky::SparseCholesky(const SparsePattern& pattern,
                                const simd::Kernels& kernels)
     : pattern_(pattern),
       kernels_(kernels),
-      values_(pattern.entries()),
+      values_(large_zeros(pattern.entries())),
       inverse_diagonal_(pattern.size()),
       column_(pattern.size()) {}
 
