@@ -60,13 +60,20 @@ expect_same_run <- function(a, b) {
   testthat::expect_identical(fit_record(a)[kept], fit_record(b)[kept])
 }
 
+# Makes hgibbs in this process answer an interrupt as it does at a console.
+act_interactive <- function() {
+  ending <- hgibbs:::end_interrupted
+  console <- new.env(parent = environment(ending))
+  console$interactive <- function() TRUE
+  ending <- as.function(as.list(ending), console)
+  utils::assignInNamespace("end_interrupted", ending, "hgibbs")
+}
+
 # A new R process that has these helpers.
-helped_session <- function(interactive = FALSE, env = parent.frame()) {
+helped_session <- function(env = parent.frame()) {
   testthat::skip_if_not_installed("callr")
   testthat::skip_on_os("windows")
-  options <- callr::r_session_options()
-  options$cmdargs <- c(if (interactive) "--interactive", options$cmdargs)
-  session <- callr::r_session$new(options, wait_timeout = 30000)
+  session <- callr::r_session$new(wait_timeout = 30000)
   withr::defer(session$kill(), env)
   session$run(
     function(files) {

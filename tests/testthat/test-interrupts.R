@@ -3,7 +3,8 @@ session_cpu <- function(session) {
 }
 
 test_that("an interrupt inside an R block hands back a fit that extends", {
-  session <- helped_session(interactive = TRUE)
+  session <- helped_session()
+  session$run(function() act_interactive())
   cut <- session$run(function() {
     options(calls_left = 5000, signal = tools::SIGINT)
     withCallingHandlers(
@@ -20,7 +21,8 @@ test_that("an interrupt inside an R block hands back a fit that extends", {
 })
 
 test_that("an interrupted regression keeps its draws and its thinned effects", {
-  session <- helped_session(interactive = TRUE)
+  session <- helped_session()
+  session$run(function() act_interactive())
   session$call(function() {
     options(hgibbs.effects_budget = 10)
     warned <- FALSE
@@ -50,7 +52,7 @@ test_that("an interrupted regression keeps its draws and its thinned effects", {
 })
 
 test_that("an interrupt stops a block that does not return", {
-  session <- helped_session(interactive = TRUE)
+  session <- helped_session()
   session$call(function() {
     stuck <- function() {
       repeat {
