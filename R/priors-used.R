@@ -36,7 +36,7 @@
 #'
 #' * Coefficients are jointly normal, about the mean linear predictor and slopes
 #'   of zero, with sd 5 on each whitened column. The prior is widened along the
-#'   rough fit, by an sd of twice its distance from that centre, so that it
+#'   rough fit, by an sd of four times its distance from that centre, so that it
 #'   never fights a clear signal.
 #' * A direction that the data leave open is no part of that signal. A level
 #'   with no events has a linear predictor of sd about 5, however many other

@@ -39,18 +39,20 @@ linear_scales <- function(
   level <- counted_mean(y, precisions) * constant_coefficients(fixed)
   fit <- refit(both_weights(precisions, bulk), list(origin = level))
   if (heavy_tailed) {
-    fit <- pass_over_outliers(fit, refit, precisions, layout$groups)
+    fit <- pass_over_outliers(fit, refit, layout$groups)
   }
   if (!is.null(response$se)) {
     fit <- allow_for_heterogeneity(fit, refit, precisions, response$se)
   }
 
+  # The sampler works about a fit in which far rows count in full.
+  whole <- if (is.null(bulk)) fit else refit(fit$weights / bulk, fit)
   size <- rms(response$y, fit$weights) + max(abs(offset))
   exact <- fit$spread <= 2e-14 * size && is.null(response$se)
   spread <- if (exact) fallback_spread(y, size) else fit$spread
   list(
-    origin = fit$origin,
-    shift = numeric(width),
+    origin = whole$origin,
+    shift = if (is.null(bulk)) numeric(width) else -whole$step,
     root = 10 * spread * fit$root,
     error = spread / sqrt(length(y)),
     unit = spread,
@@ -79,8 +81,8 @@ capped_precisions <- function(weights, width) {
 #' @param white A matrix: the whitened columns.
 #' @param weights A numeric vector, or `NULL`.
 #' @param fit A list with `origin`, the earlier coefficients.
-#' @return A list of `origin`, `residuals`, `spread` (their size), `weights`,
-#'   and `root`, which whitens `white` under them.
+#' @return A list of `origin`, the whitened `step` to it, `residuals`, `spread`
+#'   (their size), `weights`, and `root`, which whitens `white` under them.
 #' @noRd
 least_squares <- function(fixed, white, y, weights, fit) {
   residuals <- y - drop(fixed$x %*% fit$origin)
@@ -94,6 +96,7 @@ least_squares <- function(fixed, white, y, weights, fit) {
   residuals <- residuals - drop(white %*% step)
   list(
     origin = fit$origin + drop(fixed$basis %*% step),
+    step = drop(step),
     residuals = residuals,
     spread = residual_sd(residuals, weights, ncol(white)),
     weights = weights,
@@ -115,15 +118,14 @@ residual_sd <- function(residuals, weights, width) {
 #' Refit until rows far beyond four fifths of the residuals count for nothing
 #' @param fit A list from `least_squares()`.
 #' @param refit A function of weights and a fit, which gives another.
-#' @param precisions A numeric vector, or `NULL`.
 #' @param groups A list of grouping factors.
 #' @noRd
-pass_over_outliers <- function(fit, refit, precisions, groups) {
+pass_over_outliers <- function(fit, refit, groups) {
   weights <- fit$weights
   last <- Inf
   for (step in 1:20) {
-    squares <- both_weights(precisions, fit$residuals^2)
-    edge <- 25 * weighted_quantile(squares, precisions, 0.8)
+    squares <- both_weights(weights, fit$residuals^2)
+    edge <- 25 * weighted_quantile(squares, weights, 0.8)
     if (edge == 0 || edge > 0.8 * last || max(squares) <= edge) {
       break
     }
@@ -131,7 +133,7 @@ pass_over_outliers <- function(fit, refit, precisions, groups) {
     # A whole level that lies far out shows a large sd, and holds no outlier.
     for (group in groups) {
       within <- less_level_medians(fit$residuals, group$codes)
-      squares <- pmin(squares, both_weights(precisions, within^2))
+      squares <- pmin(squares, both_weights(weights, within^2))
     }
     fit <- refit(both_weights(weights, pmin(edge / squares, 1)^2), fit)
   }
@@ -152,7 +154,7 @@ less_level_medians <- function(x, codes) {
 #' The spread takes squared weights, as the maximum likelihood estimate of a
 #' variance component does, so that a row with a vast `se` adds nothing.
 #' @inheritParams pass_over_outliers
-#' @param se A numeric vector.
+#' @param precisions,se Numeric vectors.
 #' @noRd
 allow_for_heterogeneity <- function(fit, refit, precisions, se) {
   others <- fit$weights / precisions

@@ -53,7 +53,7 @@ link_scales <- function(
     backsolve(fixed$basis, scales$origin)
   scales$root <- cbind(
     5 * rewhiten(rows$white, rough$weights),
-    2 * rough$signal
+    4 * rough$signal
   )
   scales[c("shares", "doubt")] <- list(rough$shares, rough$doubt)
   scales
@@ -90,36 +90,48 @@ canonical_rough_fit <- function(rows, link, centre) {
   offset <- counted_mean(rows$offset, shares)
   level <- sum(counted_mean(rows$white, shares) * fit)
   mean <- stats::make.link(link)$linkinv(level + offset)
+  whitening <- rewhiten(rows$white, shares / sum(shares))
+  open <- open_directions(firth$unpenalised_root, whitening)
   # With hat values as they are, each cell of a one-way layout has the prior's
   # whole sd, but a coefficient among many has little. So only rows that the
   # data leave open, such as those of a level without events, count in full.
-  width <- length(fit)
+  is_open <- row_norms(in_basis(rows$white, open)) > open_error
   list(
     level = stats::make.link(rows$link)$linkfun(mean) - offset,
-    signal = clear_signal(fit - level * rows$ones, firth, rows, shares),
-    weights = shares * (1 + (width - 1) * (firth$variance > 1)) / width,
+    signal = clear_signal(fit - level * rows$ones, open, whitening, rows),
+    weights = shares * (is_open + (!is_open) / length(fit)),
     shares = shares,
     doubt = separation_doubt(firth, rows$basis)
   )
 }
 
-#' A signal, less its part in directions that the data leave open
+# The data leave a linear predictor open if its standard error is above this.
+open_error <- 5
+
+#' The directions that the data leave open, each one standard error long
+#' @param root A root of the maximum likelihood estimate's covariance.
+#' @param whitening A matrix that whitens the columns under their hat values.
+#' @noRd
+open_directions <- function(root, whitening) {
+  errors <- svd(backsolve(whitening, root), nv = 0)
+  chosen <- errors$d * sqrt(ncol(root)) > open_error
+  whitening %*% t(t(errors$u[, chosen, drop = FALSE]) * errors$d[chosen])
+}
+
+#' A signal, less its part in open directions
 #'
 #' Firth's estimate there only brings the rows back towards even odds, which may
 #' take a vast coefficient. The smallest coefficients that fit as well replace
 #' it.
 #' @param signal A numeric vector of whitened coefficients.
-#' @param firth A list from `firth_fit()`.
-#' @param shares A numeric vector: the rows' weights.
+#' @param open A matrix from `open_directions()`.
+#' @inheritParams open_directions
 #' @noRd
-clear_signal <- function(signal, firth, rows, shares) {
-  whitening <- rewhiten(rows$white, shares / sum(shares))
-  errors <- svd(backsolve(whitening, firth$unpenalised_root), nv = 0)
-  is_open <- errors$d * sqrt(length(signal)) > 5
-  if (!any(is_open)) {
+clear_signal <- function(signal, open, whitening, rows) {
+  if (ncol(open) == 0) {
     return(signal)
   }
-  open <- whitening %*% errors$u[, is_open, drop = FALSE]
+  open <- t(t(open) / row_norms(t(backsolve(whitening, open))))
   # These have the lengths and angles of the model's columns, and then centred.
   columns <- backsolve(rows$basis %*% whitening, diag(length(signal)))
   centred <- qr.resid(qr(backsolve(whitening, rows$ones)), columns)

@@ -1,5 +1,4 @@
 #include "bind_family.h"
-#include "chain/interrupt.h"
 #include "glmm/firth.h"
 
 namespace {
@@ -10,25 +9,21 @@ Rcpp::NumericMatrix write_matrix(const hgibbs::Matrix& x) {
 
 }  // namespace
 
-// A FirthFit as a list, with each row's `leverage` and `variance`. `offset` has
+// A FirthFit as a list, with each row's `leverage`. `offset` has
 // a value for each row.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List firth_fit(const Rcpp::NumericMatrix& x, const Rcpp::List& response,
                      const Rcpp::NumericVector& offset, bool logistic) {
   Rcpp::NumericVector leverage(x.nrow());
-  Rcpp::NumericVector variance(x.nrow());
-  int slices = 0;
   const hgibbs::FirthFit found =
       hgibbs::fit_firth({{x.begin(), x.nrow(), x.ncol()},
                          hgibbs::read_response(response, x.nrow()),
                          offset.begin(),
                          logistic},
-                        leverage.begin(), variance.begin(), [&] {
-                          if (++slices % 8 == 0) hgibbs::allow_interrupt();
-                        });
+                        leverage.begin());
   return Rcpp::List::create(
       Rcpp::Named("coefficients") = write_matrix(found.coefficients),
       Rcpp::Named("root") = write_matrix(found.root),
       Rcpp::Named("unpenalised_root") = write_matrix(found.unpenalised_root),
-      Rcpp::Named("leverage") = leverage, Rcpp::Named("variance") = variance);
+      Rcpp::Named("leverage") = leverage);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "chain/interrupt.h"
 #include "gaussian/design.h"
 
 namespace hgibbs {
@@ -35,12 +36,9 @@ Cumulants cumulants(bool logistic, double eta) {
 // its hat value in successes, and as many failures.
 class Firth {
  public:
-  Firth(const FirthData& data, double* leverage, double* variance,
-        const std::function<void()>& pause)
+  Firth(const FirthData& data, double* leverage)
       : data_(data),
         leverage_(leverage),
-        variance_(variance),
-        pause_(pause),
         zeros_(data.x.columns),
         coefficients_(Vector::Zero(data.x.columns)) {
     std::fill_n(leverage, data.x.rows, 0.0);
@@ -108,7 +106,7 @@ class Firth {
         gradient_[j] += (Slice::Map(column, slopes.size()) * slopes).sum();
       }
       work(first, parts);
-      pause_();
+      allow_interrupt();
     }
     return total;
   }
@@ -134,7 +132,6 @@ class Firth {
       for (Index j = 0; j < inverse.cols(); ++j) {
         variance += combine(&inverse(0, j), j + 1, first).square();
       }
-      Slice::Map(variance_ + first, own.size()) = variance;
       Slice::Map(leverage_ + first, own.size()) = (own * variance).min(1);
     });
   }
@@ -158,8 +155,6 @@ class Firth {
 
   const FirthData& data_;
   double* leverage_;
-  double* variance_;
-  const std::function<void()>& pause_;
   Values zeros_;
   Vector coefficients_;
   Vector gradient_;
@@ -169,9 +164,8 @@ class Firth {
 
 }  // namespace
 
-FirthFit fit_firth(const FirthData& data, double* leverage, double* variance,
-                   const std::function<void()>& pause) {
-  return Firth(data, leverage, variance, pause).run();
+FirthFit fit_firth(const FirthData& data, double* leverage) {
+  return Firth(data, leverage).run();
 }
 
 }  // namespace hgibbs

@@ -3,8 +3,6 @@
 #ifndef HGIBBS_GLMM_FIRTH_H
 #define HGIBBS_GLMM_FIRTH_H
 
-#include <functional>
-
 #include "family/family.h"
 #include "linalg/dense.h"
 #include "linalg/tall.h"
@@ -25,11 +23,9 @@ struct FirthFit {
   Matrix unpenalised_root;  // vast in any direction that is separated
 };
 
-// Starts from coefficients of zero. For each row, `leverage` is set to its hat
-// value, and `variance` to that of its linear predictor's estimate. `pause` is
-// called between slices of rows, and may throw.
-FirthFit fit_firth(const FirthData& data, double* leverage, double* variance,
-                   const std::function<void()>& pause);
+// Starts from coefficients of zero, and sets `leverage` to each row's hat
+// value.
+FirthFit fit_firth(const FirthData& data, double* leverage);
 
 }  // namespace hgibbs
 
