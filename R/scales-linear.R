@@ -50,12 +50,13 @@ linear_scales <- function(
   size <- rms(response$y, fit$weights) + max(abs(offset))
   exact <- fit$spread <= 2e-14 * size && is.null(response$se)
   spread <- if (exact) fallback_spread(y, size) else fit$spread
+  unit <- if (heavy_tailed) core_spread(fit, spread) else spread
   list(
     origin = whole$origin,
     shift = if (is.null(bulk)) numeric(width) else -whole$step,
     root = 10 * spread * fit$root,
-    error = spread / sqrt(length(y)),
-    unit = spread,
+    error = unit / sqrt(length(y)),
+    unit = unit,
     group_spread = spread,
     residual_spread = spread * sqrt(mean(precisions %||% 1)),
     shares = fit$weights,
@@ -171,6 +172,17 @@ allow_for_heterogeneity <- function(fit, refit, precisions, se) {
     spread <- fit$spread
   }
   fit
+}
+
+#' The width of the residuals' core, by which the sampler judges how far from
+#' Gaussian a coefficient's likelihood is
+#' @param fit A list from `least_squares()`.
+#' @param spread A number: the width to give if most residuals are zero.
+#' @noRd
+core_spread <- function(fit, spread) {
+  middle <- weighted_quantile(abs(fit$residuals), fit$weights, 0.5)
+  core <- middle / stats::qnorm(0.75)
+  if (core > 1e-10 * spread) min(core, spread) else spread
 }
 
 # Where the coefficients leave nothing, as they may in a draw from the prior.
