@@ -129,7 +129,8 @@ calibration_ranks <- function(
       seed = NULL
     )
   }
-  model <- glmm_model(fit_to(1 + (data$x > 0)))
+  untied <- if (family$family$family == "student") data$x^3 else 0
+  model <- glmm_model(fit_to(1 + (data$x > 0) + untied))
   matrices <- model_matrices(model)
   own <- is_family_column(model$table) |
     (model$table$class == "Intercept" & !is.null(model$anchor))

@@ -4,7 +4,7 @@ trial <- data.frame(
   score = round(1500 + 200 * sin((1:24)^2), 1),
   dose = round(5 + 4 * cos(1:24), 1),
   arm = rep(c("drug", "placebo"), each = 12),
-  site = c("Lake", "Hill", "North Bay")
+  site = rep_len(c("Lake", "Hill", "North Bay", "Lake", "Hill"), 24)
 )
 header <- "score,dose,arm,site"
 lines_of <- function(data) c(header, do.call(paste, c(data, sep = ",")))
