@@ -61,9 +61,13 @@ bar_terms <- function(bar, frame, shares) {
 }
 
 check_group_columns <- function(labels, group) {
-  if (anyDuplicated(labels)) {
+  # `a:b` and `b:a` are one column.
+  parts <- strsplit(labels, ":", fixed = TRUE)
+  parts[lengths(parts) > 1] <- lapply(parts[lengths(parts) > 1], sort)
+  repeated <- duplicated(parts)
+  if (any(repeated)) {
     refuse(
-      enumerate(unique(labels[duplicated(labels)])),
+      enumerate(unique(labels[repeated])),
       " varies over `",
       group,
       "` in more than one term, and those variances cannot be told apart. ",

@@ -4,6 +4,8 @@
 #' @rawNamespace
 #' S3method(performance::r2, hgibbs_fit, performance_r_squared)
 #' S3method(performance::r2_posterior, hgibbs_fit, r_squared_draws)
+#' S3method(performance::r2_efron, hgibbs_fit, efron_r_squared)
+#' S3method(performance::check_heteroscedasticity, hgibbs_fit, refuse_test)
 #' S3method(performance::model_performance, hgibbs_fit, performance_table)
 #' S3method(insight::get_variance, hgibbs_fit, variance_components)
 NULL
@@ -17,6 +19,16 @@ r_squared_draws <- function(model, verbose = TRUE, ...) {
     found$R2_Bayes_marginal <- draw_r_squared(model, re.form = NA)
   }
   found
+}
+
+efron_r_squared <- function(model) {
+  left <- stats::na.omit(stats::residuals(model))
+  y <- left + stats::na.omit(stats::fitted(model))
+  1 - sum(left^2) / sum((y - mean(y))^2)
+}
+
+refuse_test <- function(x, ...) {
+  refuse("This test is not for a posterior; check the fit with pp_check().")
 }
 
 performance_table <- function(model, metrics = "all", verbose = TRUE, ...) {

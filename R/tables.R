@@ -51,6 +51,7 @@
 #' @section performance and insight:
 #' `r2()` gives the median of `bayes_R2()`, with the group effects and without.
 #' `model_performance()` gives that, LOOIC, WAIC, the RMSE and `sigma`.
+#' `r2_efron()` is that of the posterior mean predictions.
 #' `get_predicted()` gives posterior means, with intervals if you give `ci`.
 #'
 #' `icc()` and `r2_nakagawa()` are ratios of the posterior mean variances in

@@ -25,7 +25,7 @@ advance_on_workers <- function(model, chains, run, watch, keep) {
   futures <- list()
   # After an interrupt or a failure, nobody waits for the other workers.
   if (utils::packageVersion("future") >= "1.49.0") {
-    on.exit(future::cancel(futures), add = TRUE)
+    on.exit(getExportedValue("future", "cancel")(futures), add = TRUE)
   }
   for (batch in batches) {
     run$chains_before <- batch[1] - 1

@@ -60,6 +60,7 @@ priors are refused: scale the data, or use \code{\link[=marginal_likelihood]{mar
 
 \code{r2()} gives the median of \code{bayes_R2()}, with the group effects and without.
 \code{model_performance()} gives that, LOOIC, WAIC, the RMSE and \code{sigma}.
+\code{r2_efron()} is that of the posterior mean predictions.
 \code{get_predicted()} gives posterior means, with intervals if you give \code{ci}.
 
 \code{icc()} and \code{r2_nakagawa()} are ratios of the posterior mean variances in

@@ -62,3 +62,12 @@ test_that("model_performance() gathers the measures", {
   expect_named(performance::model_performance(fit, "R2"), "R2")
   expect_refusal(performance::model_performance(fit, "AIC"), "`metrics`")
 })
+
+test_that("generics whose defaults misread a fit are right, or refused", {
+  y <- lme4::sleepstudy$Reaction
+  expect_equal(
+    performance::r2_efron(sleep),
+    1 - sum((y - fitted(sleep))^2) / sum((y - mean(y))^2)
+  )
+  expect_refusal(performance::check_heteroscedasticity(sleep), "pp_check")
+})

@@ -116,3 +116,10 @@ test_that("groups that the coefficients already tell apart are named", {
   expect_warning(fit_visits(y ~ visit + (1 | visit)), "level of `visit`")
   expect_no_warning(fit_visits(y ~ time + x + size + (1 | visit)))
 })
+
+test_that("an interaction written in two orders is one column", {
+  expect_refusal(
+    short_fit(y ~ (0 + x:z | a) + (0 + z:x | a), mixed_design()),
+    "`z:x` varies over `a` in more than one term"
+  )
+})
