@@ -12,8 +12,7 @@ group_terms <- function(bars, frame, groups, shares) {
   terms <- flatten(lapply(bars, bar_terms, frame, shares))
   factors <- match(vapply(terms, `[[`, "", "group"), names(groups))
   for (f in unique(factors)) {
-    labels <- lapply(terms[factors == f], function(x) unique(x$labels))
-    check_group_columns(unlist(labels), names(groups)[f])
+    check_group_columns(terms[factors == f], names(groups)[f], frame)
   }
   alone <- tabulate(factors)[factors] == 1
   spreads <- vapply(groups[factors], function(x) x$related$spread %||% 1, 1)
@@ -60,14 +59,28 @@ bar_terms <- function(bar, frame, shares) {
   })
 }
 
-check_group_columns <- function(labels, group) {
-  # `a:b` and `b:a` are one column.
-  parts <- strsplit(labels, ":", fixed = TRUE)
-  parts[lengths(parts) > 1] <- lapply(parts[lengths(parts) > 1], sort)
-  repeated <- duplicated(parts)
-  if (any(repeated)) {
+#' The labels of columns that an earlier term has, by name or, as `b:a` repeats
+#' `a:b`, by value
+#' @param terms A list of one grouping factor's terms.
+#' @noRd
+repeated_columns <- function(terms, frame) {
+  part <- function(name) unlist(lapply(terms, `[[`, name))
+  labels <- unlist(lapply(terms, function(x) unique(x$labels)))
+  if (anyDuplicated(labels) || length(terms) == 1) {
+    return(labels[duplicated(labels)])
+  }
+  if (anyDuplicated(part("column_rms"))) {
+    columns <- lapply(terms, \(x) asplit(rebuild_matrix(x$recipe, frame), 2))
+    part("labels")[duplicated(unname(flatten(columns)))]
+  }
+}
+
+check_group_columns <- function(terms, group, frame) {
+  labels <- unlist(lapply(terms, `[[`, "labels"))
+  repeated <- repeated_columns(terms, frame)
+  if (length(repeated) > 0) {
     refuse(
-      enumerate(unique(labels[repeated])),
+      enumerate(unique(repeated)),
       " varies over `",
       group,
       "` in more than one term, and those variances cannot be told apart. ",
