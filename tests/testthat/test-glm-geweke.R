@@ -164,3 +164,11 @@ test_that("the test fails when the sampler's likelihood is off", {
   }
   expect_gt(max(abs(scores(fit, too_many))), 5)
 })
+
+test_that("the test fails when the prior on the thresholds' span is off", {
+  fit <- short_fit(rank ~ x, design[1:4, ], "cumulative")
+  span <- glmm_model(fit)$anchor$span
+  attr(fit, "hgibbs")$model$anchor$span$concentration <- span$concentration + 1
+  found <- scores(fit, random_responses$cumulative(stats::rlogis))
+  expect_gt(max(abs(found), na.rm = TRUE), 5)
+})
