@@ -189,23 +189,44 @@ simd::Elimination Factorisation::elimination(Index part) {
 // The border's data with the tiers eliminated, in spherical unknowns.
 void Factorisation::assemble_border() {
   const Index size = system_.layout.border_size;
+  const bool has_wide_roots = find_border_scales();
+  const double* scales = border_scales_.data();
   const double* update = update_.data();
   for (Index r = 0; r < size; ++r) {
     for (Index c = r; c < size; ++c) {
-      border_(r, c) = border_(c, r) = system_.border(c, r) + *update++;
+      border_(r, c) = border_(c, r) =
+          (system_.border(c, r) + *update++) * scales[r] * scales[c];
     }
-    border_(r, size) = border_(size, r) = border_linear_[r] + *update++;
+    border_(r, size) = border_(size, r) =
+        (border_linear_[r] + *update++) * scales[r];
   }
   border_(size, size) = *update;
-  if (length(system_.group.border) <= 1) return;
+  if (!has_wide_roots) return;
   apply_roots_to_border_columns();
   border_.transposeInPlace();
   apply_roots_to_border_columns();
 }
 
-void Factorisation::apply_roots_to_border_columns() {
+// A root of one column only scales, which needs no pass of its own. Gives
+// whether any other root is left to apply.
+bool Factorisation::find_border_scales() {
+  border_scales_.assign(system_.layout.border_size, 1);
+  bool has_wide_roots = false;
   for (const Index f : system_.group.border) {
     if (f == kCoefficients) continue;
+    if (roots_[f].cols() > 1) {
+      has_wide_roots = true;
+    } else {
+      std::fill_n(border_scales_.begin() + system_.border_row(f),
+                  system_.factors[f].levels, roots_[f](0, 0));
+    }
+  }
+  return has_wide_roots;
+}
+
+void Factorisation::apply_roots_to_border_columns() {
+  for (const Index f : system_.group.border) {
+    if (f == kCoefficients || roots_[f].cols() == 1) continue;
     const Matrix& root = roots_[f];
     for (Index level = 0; level < system_.factors[f].levels; ++level) {
       auto columns = border_.middleCols(

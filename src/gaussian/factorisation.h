@@ -56,6 +56,7 @@ class Factorisation {
   void eliminate_parts();
   simd::Elimination elimination(Index part);
   void assemble_border();
+  bool find_border_scales();
   void apply_roots_to_border_columns();
   double add_border_prior(const CoefficientGaussian& coefficients);
   void pack(const Effects& x, double scale, double* packed) const;
@@ -77,6 +78,7 @@ class Factorisation {
   double tiers_log_det_ = 0;
   Vector border_linear_;
   Matrix border_;  // the linear term is its last row and column
+  Values border_scales_;
   Values border_values_;
 };
 
