@@ -32,7 +32,10 @@ families <- function() {
   )
 }
 
-family_of <- function(model) families()[[model$family$family]]
+# A small fit asks a dozen times, and making the list checks every prior in it.
+delayedAssign("known_families", families())
+
+family_of <- function(model) known_families[[model$family$family]]
 
 has_trait <- function(model, trait) trait %in% family_of(model)$traits
 
@@ -105,7 +108,7 @@ resolve_family <- function(family) {
     refuse("An ordinal `family` must have flexible thresholds.")
   }
   name <- family_name(family)
-  links <- families()[[name]]$links
+  links <- known_families[[name]]$links
   link <- check_choice(family[["link"]] %||% links[1], "link", links)
   structure(list(family = name, link = link), class = "family")
 }
@@ -129,7 +132,7 @@ family_name <- function(family) {
   if (name %in% names(family_synonyms)) {
     return(family_synonyms[[name]])
   }
-  known <- names(families())
+  known <- names(known_families)
   if (!name %in% known) {
     refuse(
       "There is no family ",
