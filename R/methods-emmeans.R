@@ -194,9 +194,7 @@ row_weights <- function(model) {
     return(model$frame[["(weights)"]])
   }
   response <- model_response(model)
-  if (!is.null(response$weights %||% response$multiplier)) {
-    (response$weights %||% 1) * (response$multiplier %||% 1)
-  }
+  both_weights(response$weights, response$multiplier)
 }
 
 # emmeans's name for the values of an offset that was given as an argument.

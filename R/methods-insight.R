@@ -75,7 +75,7 @@ parameter_kinds <- function(fit) {
   table <- glmm_model(fit)$table
   list(
     coefficients = columns[is_coefficient(table)],
-    own = columns[table$term == 0 & !is_coefficient(table)],
+    own = columns[is_family_column(table)],
     spreads = columns[table$term > 0],
     levels = setdiff(stored_variables(fit), columns)
   )

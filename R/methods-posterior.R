@@ -66,7 +66,7 @@ count_chains <- function(x) length(x)
 NULL
 
 diagnose_fit <- function(x, ...) {
-  diagnose_variables(x, .Generic, ...) # nolint: object_usage_linter.
+  diagnose_variables(x, dispatched_generic(), ...)
 }
 
 #' A named vector of one diagnostic for each variable

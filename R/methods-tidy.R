@@ -195,7 +195,7 @@ spread_part <- function(fit, variances) {
 
 auxiliary_part <- function(fit) {
   table <- glmm_model(fit)$table
-  own <- table$term == 0 & !is_coefficient(table)
+  own <- is_family_column(table)
   draws <- draws_matrix(fit)[, own, drop = FALSE]
   list(group = NA, level = NA, term = table$name[own], draws = draws)
 }
